@@ -1,0 +1,5 @@
+import sys
+
+from tftui.cli import main
+
+sys.exit(main())

@@ -1,0 +1,210 @@
+"""Provider calls and HTTP calls: paired, with their retries folded, and each given to a resource."""
+
+import re
+from collections import Counter, defaultdict, deque
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby
+
+from tftui.analysis.work import Work, WorkIndex
+from tftui.model.address import address_of
+from tftui.model.run import Run
+from tftui.parse.events import HttpMessage, Rpc
+from tftui.text import duration
+
+
+@dataclass(slots=True)
+class Attempt:
+    request: HttpMessage
+    response: HttpMessage | None = None
+    body: HttpMessage | None = None  # the older AWS SDK logs it on its own
+    guessed: bool = False  # the response may belong to another request
+
+    @property
+    def status(self) -> int | None:
+        return self.response.status if self.response else None
+
+    @property
+    def failed(self) -> bool:
+        """A 404 is how a provider asks whether something exists."""
+        return self.status is not None and self.status >= 400 and self.status != 404
+
+    @property
+    def label(self) -> str:
+        if self.response is None:
+            return "no response"
+        reason = self.response.reason or (self.body.reason if self.body and self.failed else "")
+        return f"{self.status or '?'} {reason}".strip()
+
+
+@dataclass(slots=True, eq=False)
+class HttpCall:
+    attempts: list[Attempt]
+    address: str | None = None
+    guessed: bool = False  # the resource
+
+    @property
+    def request(self) -> HttpMessage:
+        return self.attempts[0].request
+
+    @property
+    def last(self) -> Attempt:
+        return self.attempts[-1]
+
+    @property
+    def is_trouble(self) -> bool:
+        return len(self.attempts) > 1 or self.last.failed
+
+    @property
+    def seconds(self) -> float | None:
+        return max(0.0, self.last.response.time - self.request.time) if self.last.response else None
+
+    @property
+    def lost(self) -> float:
+        return max(0.0, self.last.request.time - self.request.time)
+
+    @property
+    def story(self) -> str:
+        """`400 Throttling ×2, then 200, 3.1s lost`."""
+        runs = [
+            (label, len(list(same))) for label, same in groupby(attempt.label for attempt in self.attempts)
+        ]
+        told = [label if count == 1 else f"{label} ×{count}" for label, count in runs]
+        text = ", then ".join(told if len(told) <= 4 else [*told[:2], "…", told[-1]])
+        return f"{text}, {duration(self.lost)} lost" if len(self.attempts) > 1 else text
+
+
+@dataclass(slots=True, eq=False)
+class ProviderCall:
+    request: Rpc
+    end: float | None = None
+    address: str | None = None
+    guessed: bool = False
+
+
+@dataclass
+class Calls:
+    http: list[HttpCall] = field(default_factory=list)
+    provider: list[ProviderCall] = field(default_factory=list)
+    by_address: dict[str, list[HttpCall | ProviderCall]] = field(default_factory=dict)
+
+
+def http_totals(run: Run) -> tuple[Counter[str], Counter[str]]:
+    """Requests by operation, and responses by status."""
+    messages = list(run.http.values())
+    operations = Counter(message.operation for message in messages if message.kind == "request")
+    return operations, Counter(str(message.status) for message in messages if message.status)
+
+
+def calls(run: Run, index: WorkIndex) -> Calls:
+    result = Calls(_pair(sorted(run.http.copy().values(), key=lambda message: message.line)))
+    owners = _Owners(index)
+    by_id: dict[str, ProviderCall] = {}
+    for rpc in run.rpcs[:]:
+        if not rpc.answered:
+            call = by_id[rpc.request_id] = ProviderCall(rpc)
+            call.address, call.guessed = owners.of_request(
+                rpc.request_id, rpc.name, rpc.resource_type, rpc.line
+            )
+            result.provider.append(call)
+        elif rpc.request_id in by_id:
+            by_id[rpc.request_id].end = rpc.time
+    for http in result.http:
+        request = http.request
+        if request.request_id:
+            http.address, http.guessed = owners.of_request(
+                request.request_id, "", request.resource_type, request.line
+            )
+        else:
+            http.address, http.guessed = owners.of_operation(request)
+    everything: list[HttpCall | ProviderCall] = [*result.provider, *result.http]
+    for any_call in sorted(everything, key=lambda call: call.request.line):
+        if any_call.address:
+            result.by_address.setdefault(any_call.address, []).append(any_call)
+    return result
+
+
+def _pair(messages: list[HttpMessage]) -> list[HttpCall]:
+    result: list[HttpCall] = []
+    unanswered: dict[str, deque[tuple[HttpCall, Attempt]]] = defaultdict(deque)
+    failing: dict[tuple[str, str], deque[HttpCall]] = defaultdict(lambda: deque(maxlen=32))
+    last_answered: dict[str, Attempt] = {}
+    for message in messages:
+        if message.kind == "request":
+            attempt = Attempt(message)
+            waiting = unanswered[message.pairing]
+            call = _retried(message, failing[_retry_key(message)])
+            if call is None and message.resent and message.exact and waiting:
+                call = waiting.pop()[0]  # the last attempt timed out
+            if call is None:
+                result.append(call := HttpCall([]))
+            call.attempts.append(attempt)
+            waiting.append((call, attempt))
+        elif message.kind == "body":
+            if answered := last_answered.pop(message.plugin, None):
+                answered.body = message
+        elif waiting := unanswered[message.pairing]:
+            call, attempt = waiting.popleft()
+            attempt.response = message
+            if waiting and not message.exact:
+                attempt.guessed = waiting[0][1].guessed = True
+            last_answered[message.plugin] = attempt
+            if attempt.failed:
+                failing[_retry_key(attempt.request)].append(call)
+    return result
+
+
+def _retry_key(request: HttpMessage) -> tuple[str, str]:
+    return request.request_id or request.plugin, request.operation
+
+
+def _retried(request: HttpMessage, failed: deque[HttpCall]) -> HttpCall | None:
+    same = (
+        call for call in failed if (call.request.url, call.request.digest) == (request.url, request.digest)
+    )
+    call = next(same, failed[0] if failed and request.resent else None)
+    # A read that is refused, and asked again much later, belongs to another walk.
+    if call and (request.resent or request.request_id or request.time - call.last.request.time < 60):
+        failed.remove(call)
+        return call
+    return None
+
+
+class _Owners:
+    """No provider line has an address, so a call goes to the instance that was at work."""
+
+    def __init__(self, index: WorkIndex) -> None:
+        self._index = index
+        self._by_request: dict[str, tuple[str | None, bool]] = {}
+        self._served: Counter[tuple[Work, str]] = Counter()
+
+    def of_request(self, request_id: str, rpc: str, kind: str | None, line: int) -> tuple[str | None, bool]:
+        if request_id not in self._by_request:
+            candidates = self._index.open_at(line, kind) if kind else []
+            if rpc.startswith("Apply"):
+                candidates = [work for work in candidates if work.called] or candidates
+            self._by_request[request_id] = self._next_in_turn(candidates, rpc)
+        return self._by_request[request_id]
+
+    def of_operation(self, request: HttpMessage) -> tuple[str | None, bool]:
+        candidates = self._index.open_at(request.line, request.resource_type)
+        if len(candidates) == 1 and candidates[0].watched:
+            return candidates[0].address, False
+        fits = [_fit(request.operation, address_of(work.address).resource_type) for work in candidates]
+        best = [work for work, fit in zip(candidates, fits, strict=True) if fit and fit == max(fits)]
+        return self._next_in_turn(best, request.operation)[0], True
+
+    def _next_in_turn(self, candidates: list[Work], what: str) -> tuple[str | None, bool]:
+        if not candidates:
+            return None, False
+        work = min(candidates, key=lambda work: self._served[work, what])
+        self._served[work, what] += 1
+        return work.address, len(candidates) > 1
+
+
+@lru_cache(maxsize=4096)
+def _fit(operation: str, resource_type: str) -> float:
+    """How well `iam/CreateRole` suits `aws_iam_role`."""
+    words = resource_type.split("_")[1:]
+    text = re.sub(r"\W", "", operation.lower())
+    return sum(word.removesuffix("y") in text for word in words) ** 2 / max(len(words), 1)

@@ -1,0 +1,128 @@
+"""The command line. It imports what the chosen command needs, when it needs it."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from tftui import __version__
+from tftui.limits import BadInput
+
+_COMMANDS = ("report", "why", "graph", "redact")
+_LOG_HELP = (
+    "a path, or - for stdin; plain, gzip, xz or bzip2 (default: piped stdin, $TF_LOG_PATH, ./crash.log)"
+)
+_HOW_TO_RECORD = """\
+Record a log, then open it:
+  TF_LOG=TRACE TF_LOG_PATH=apply.log terraform apply
+  tftui apply.log
+
+Or watch an apply as it runs:
+  tftui -f apply.log                           (in another terminal)
+  TF_LOG=TRACE terraform apply 2>&1 | tftui
+"""
+_OVERVIEW = f"""\
+commands (each has its own --help):
+  tftui report LOG    the verdict, problems, slowest work and graphs
+  tftui why LOG A B   the chain by which A waits for B
+  tftui graph LOG     one graph, as DOT, Mermaid or JSON
+  tftui redact LOG    the log, with secrets masked
+
+{_HOW_TO_RECORD}"""
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise BadInput(f"{message} (see {self.prog} --help)")
+
+
+def _parser(command: str | None) -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog=f"tftui {command or ''}".strip(), formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("log", metavar="LOG", nargs="?", help=_LOG_HELP)
+    if command is None:
+        parser.description, parser.epilog = "Explore a Terraform or OpenTofu debug log.", _OVERVIEW
+        parser.add_argument(
+            "-f", "--follow", action="store_true", help="start on the live end; wait for the file"
+        )
+        parser.add_argument("--version", action="version", version=f"tftui {__version__}")
+    elif command == "report":
+        parser.description = "Print the verdict, the problems, the slowest work and the graphs."
+        form = parser.add_mutually_exclusive_group()
+        form.add_argument("--json", action="store_true", help="everything, for scripts")
+        form.add_argument("--markdown", action="store_true", help="ready to paste into an issue")
+        parser.add_argument("--exit-code", action="store_true", help="exit 1 unless the run succeeded")
+    elif command == "why":
+        parser.description = "Print one shortest chain by which A waits for B. Exit 1 if there is none."
+        parser.add_argument("first", metavar="A", help="any part of an address")
+        parser.add_argument("second", metavar="B", help="any part of an address")
+    elif command == "graph":
+        parser.description = "Print one graph. An arrow points at what a vertex waits for."
+        parser.add_argument(
+            "--format", choices=("dot", "mermaid", "json"), default="dot", help="default: dot"
+        )
+        parser.add_argument("--step", metavar="N|NAME", help="after this step (default: the last)")
+    else:
+        parser.description = "Print the log with its secrets masked, as far as they can be recognised."
+        parser.add_argument("--about", metavar="ADDRESS", help="only what concerns this resource")
+        parser.add_argument("--bodies", action="store_true", help="keep HTTP bodies, masked")
+    if command in ("why", "graph"):
+        parser.add_argument("--run", type=int, metavar="N", help="from 1 (default: the last)")
+        parser.add_argument(
+            "--graph", metavar="NAME", help="such as plan or apply (default: the configuration's)"
+        )
+    return parser
+
+
+def _default_log() -> str | None:
+    from tftui.source.inputs import stdin_has_data
+
+    if stdin_has_data():
+        return "-"
+    if path := os.environ.get("TF_LOG_PATH"):
+        return path
+    return "crash.log" if os.path.exists("crash.log") else None
+
+
+def _run(arguments: list[str]) -> int:
+    command = arguments.pop(0) if arguments and arguments[0] in _COMMANDS else None
+    options = _parser(command).parse_intermixed_args(arguments)
+    options.log = options.log or _default_log()
+    if options.log is None:
+        if command:
+            raise BadInput("no log: give a path, pipe one in, or set TF_LOG_PATH")
+        print(f"tftui explores a Terraform or OpenTofu debug log, and found none here.\n\n{_HOW_TO_RECORD}")
+        print("tftui --help lists the commands.")
+        return 0
+
+    from tftui import commands
+
+    try:
+        result: int = getattr(commands, command or "explore")(options)
+    except BadInput as error:
+        raise BadInput(f"{'stdin' if options.log == '-' else options.log}: {error}") from error
+    except MemoryError as error:
+        raise BadInput(f"{options.log}: past a limit: there is not enough memory for this log") from error
+    sys.stdout.flush()
+    return result
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    from tftui.output import complain, prepare_streams
+
+    prepare_streams()
+    try:
+        return _run(list(sys.argv[1:] if arguments is None else arguments))
+    except BadInput as error:
+        complain(str(error))
+        return 2
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails too
+        return 0
+    except OSError as error:
+        complain(error.strerror or str(error))
+        return 2
+    except KeyboardInterrupt:
+        return 130

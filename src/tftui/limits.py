@@ -1,0 +1,23 @@
+"""What tftui refuses to read, and the error that says so."""
+
+MIB = 1 << 20
+
+LOG_BYTES = 32 << 30
+LINE_BYTES = 64 * MIB
+DUMP_BYTES = 192 * MIB
+PREAMBLE_BYTES = 32 * MIB  # text to read before giving up on finding a Terraform log in it
+PACKING_RATIO = 200  # real logs reach about 60
+PACKING_GRACE = 128 * MIB  # below this an archive may have any ratio
+VERTICES = 500_000
+WRAPPER_DEPTH = 8
+MODULE_DEPTH = 100
+JSON_DEPTH = 200
+
+
+class BadInput(Exception):
+    """Something the user can mend. The message is one line that names the cause."""
+
+
+class LimitExceeded(BadInput):
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"past a limit: {limit}")

@@ -1,0 +1,79 @@
+"""What a vertex name refers to."""
+
+import re
+from functools import lru_cache
+from sys import intern
+from typing import Literal, NamedTuple
+
+from tftui import limits
+from tftui.parse.names import KEY
+
+Kind = Literal["resource", "module", "variable", "local", "output", "provider", "check", "action", "other"]
+
+_KINDS: dict[str, Kind] = {
+    "var": "variable",
+    "local": "local",
+    "output": "output",
+    "provider": "provider",
+    "provisioner": "provider",
+    "check": "check",
+    "action": "action",
+    "meta": "other",
+}
+_MODULE = rf"module\.[\w-]++(?:{KEY})?"
+_NAME = re.compile(
+    rf"(?:import (?=\S++.* result))?((?:{_MODULE}\.)*?)"
+    rf"(?:({_MODULE})(?![.\w\[])|(?!module\.)([\w-]++)((?:\.[\w-]++|{KEY})*)) ?(.*)",
+    re.DOTALL,
+)
+_KEY = re.compile(rf"(?<!provider){KEY}")
+_SEGMENT = re.compile(_MODULE)
+
+
+class Address(NamedTuple):
+    """`module.a[0].aws_vpc.main["x"] (destroy)` is `module` + `local` + `suffix`."""
+
+    text: str  # without the suffix
+    config: str  # without keys, too
+    module: str
+    local: str
+    kind: Kind
+    suffix: str
+
+    @property
+    def resource_type(self) -> str:
+        """`aws_vpc`, or `data.aws_ami`."""
+        return self.local.partition("[")[0].rpartition(".")[0]
+
+    @property
+    def is_managed(self) -> bool:
+        return self.kind == "resource" and not self.local.startswith(("data.", "ephemeral."))
+
+    @property
+    def is_plumbing(self) -> bool:
+        """A vertex that only serves another."""
+        return self.kind == "other" or self.suffix in ("(close)", "(proxy)", "(disabled)", "(clean up state)")
+
+
+@lru_cache(maxsize=1 << 18)
+def address_of(name: str) -> Address:
+    if len(name) > 8 * limits.MODULE_DEPTH and name.count("module.") > limits.MODULE_DEPTH:
+        raise limits.LimitExceeded(f"modules are nested more than {limits.MODULE_DEPTH} deep")
+    match = _NAME.match(name)
+    if match is None:
+        return Address(name, name, "", name, "other", "")
+    path, module, first, rest, suffix = match.groups()
+    local = module or first + rest
+    kind: Kind = "module" if module else _KINDS.get(first, "resource") if rest else "other"
+    text = intern(path + local)
+    config = intern(_KEY.sub("", text)) if "[" in text else text
+    return Address(text, config, intern(path[:-1]), intern(local), kind, intern(suffix))
+
+
+def module_path(module: str) -> list[str]:
+    """`module.a[0].module.b` is `module.a[0]`, `module.b`."""
+    return _SEGMENT.findall(module)
+
+
+def without_keys(address: str) -> str:
+    return _KEY.sub("", address)

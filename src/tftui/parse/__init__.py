@@ -1,0 +1,1 @@
+"""Bytes in, typed events out. No I/O, and no version dialect gets past this package."""

@@ -1,0 +1,86 @@
+"""An `Error:` or `Warning:` block on the console, boxed or not."""
+
+import re
+from collections.abc import Iterator
+
+from tftui.parse.error_lists import split_errors
+from tftui.parse.events import Diagnostic
+from tftui.parse.names import ADDRESS
+
+# The bar is `│`, or what a wrong code page made of it.
+ERROR_START = re.compile(
+    r" {0,4}(?:(?P<bar>[^\x00-\x7f]{1,3}|[|?]{1,3}) )?(?:(?P<kind>Error|Warning):(?: |$)"
+    r"|(?=Error (?:applying plan|refreshing state|running plan|locking state|asking for user input"
+    r"|loading (?:config|state|modules|files)|importing|creating plan)[^:]{0,40}:|Errors:$))(?P<summary>.*)"
+)
+_WITH = re.compile(rf" *with ({ADDRESS}|(?:\S+\.)?provider\[\S+?),$")
+_ON = re.compile(r' *on (.{1,400}?) line (\d+)(?:, in (?:(resource|data) "([^"]+)" "([^"]+)")?.*|:)$')
+_EXCERPT = re.compile(r" *\d+:(?: |$)| +[^\x00-\x7f]|\s+\||  \(source code not| +\(and \d+ more")
+_NOT_TERRAFORM = re.compile(
+    r"\[Pipeline\]|\$ |ERROR: |ERRO\[|make(?:\[\d+\])?: |Releasing state lock|exit status \d|section_|Cleaning up"
+    r"|Terraform acquires a state lock|Operation failed: |PS \w:|\S+@\S+.{0,80}[$#%] |Uploading artifacts|time="
+)
+_FROM_CI = ("Process completed with exit code", "The process '", "The operation was canceled")
+_MOST_LINES = 400
+
+
+class ErrorBlock:
+    def __init__(self, line: int, time: float, start: re.Match[str]) -> None:
+        self.bar: str | None = start["bar"]
+        self._lines: list[str] = [start["summary"]]
+        self._diagnostic = Diagnostic(line, time, "console", "")
+        if start["kind"] == "Warning":
+            self._diagnostic.severity = "warning"
+        self._in_excerpt = False
+        self._blanks = 0
+
+    def take(self, text: str) -> bool:
+        """Whether the line belongs to the block."""
+        if self.bar:
+            if not text.lstrip().startswith(self.bar) or ERROR_START.match(text) and self._is_garbled_end():
+                return False
+            text = text.lstrip()[len(self.bar) + 1 :]
+        else:
+            self._blanks = 0 if text else self._blanks + 1
+            if self._blanks > 1 or _NOT_TERRAFORM.match(text):
+                return False
+        if len(self._lines) < _MOST_LINES and not self._take_source(text):
+            self._lines.append(text)
+        return bool(self.bar) or len(self._lines) < _MOST_LINES
+
+    def _is_garbled_end(self) -> bool:
+        """Where every box character became `?`, one block ends only where the next begins."""
+        return self.bar is not None and "?" in self.bar
+
+    def _take_source(self, text: str) -> bool:
+        diagnostic = self._diagnostic
+        if diagnostic.vertex is None and (owner := _WITH.match(text)):
+            diagnostic.vertex = owner[1]
+        elif diagnostic.location is None and (where := _ON.match(text)):
+            diagnostic.location = f"{where[1]}:{where[2]}"
+            if where[3]:
+                diagnostic.resource = f"{'data.' if where[3] == 'data' else ''}{where[4]}.{where[5]}"
+            self._in_excerpt = True
+        else:
+            self._in_excerpt = self._in_excerpt and bool(_EXCERPT.match(text))
+            return self._in_excerpt and text.lstrip()[0].isdigit()
+        return True
+
+    def diagnostics(self) -> Iterator[Diagnostic]:
+        first = self._diagnostic
+        if self._lines[0].startswith(_FROM_CI):
+            return
+        text = re.sub(r"\n{3,}", "\n\n", "\n".join(self._lines))
+        for part, (address, summary, detail) in enumerate(split_errors(text)):
+            yield Diagnostic(
+                first.line,
+                first.time,
+                "console",
+                summary,
+                detail,
+                first.vertex or address,
+                first.severity,
+                resource=first.resource,
+                location=first.location,
+                part=part,
+            )

@@ -1,0 +1,50 @@
+"""The `N errors occurred:` lists of versions up to 0.12, which nest."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tftui.parse.names import ADDRESS, modern
+
+_HEADING = re.compile(r"\d{1,9} (?:errors?|error\(s\)) occurred:$|\d{1,9} problems:$")
+_BULLET = re.compile(r"\n[ \t]*+\* ")
+_DASH = re.compile(r"\n- ")
+_OWNER = re.compile(rf"({ADDRESS})(?: \([\w #]{{1,40}}\))?: ")
+
+
+class ListedError(NamedTuple):
+    address: str | None
+    summary: str
+    detail: str
+
+
+def split_errors(text: str) -> Iterator[ListedError]:
+    """Each error of a list, or the text itself if it is no list."""
+    first, _, rest = text.strip().partition("\n")
+    heading = _HEADING.search(first.rstrip())
+    if heading or (first.endswith(":") and _HEADING.match(rest.lstrip().partition("\n")[0])):
+        bullet = _DASH if first.endswith("problems:") else _BULLET
+        items = bullet.split("\n" + rest)[1:] or [text]
+    else:
+        items = [text]
+    outer: str | None = None
+    for item in items:
+        item = item.strip().partition("\nTerraform does not automatically rollback")[0]
+        address = None
+        while (owner := _OWNER.match(item)) and _names_vertex(owner[1]):
+            address = address or modern(owner[1])
+            item = item[owner.end() :]
+        if _HEADING.match(item):
+            outer = address
+        elif item:
+            # The outer item has the module, and the inner one the index.
+            if outer and address and outer.partition("[")[0].endswith(local := address.partition("[")[0]):
+                address = outer if "[" in outer else outer + address[len(local) :]
+            summary, _, detail = item.partition("\n")
+            yield ListedError(address or outer, summary.strip(), detail.strip())
+
+
+def _names_vertex(name: str) -> bool:
+    """A resource type has an underscore, which tells an address from a file or host name."""
+    first = name.partition(".")[0]
+    return "_" in first or first in ("module", "data", "provider", "output", "local", "var")

@@ -1,0 +1,94 @@
+"""Messages from walking a graph: visits, skips, slots, provider calls and waits."""
+
+import re
+from collections.abc import Iterator
+from sys import intern
+from typing import NamedTuple
+
+from tftui.parse.envelope import STAMP, Clock
+from tftui.parse.events import (
+    ApplyScope,
+    CallStarted,
+    EvalEntered,
+    EvalExited,
+    Event,
+    Expanded,
+    LocalCallStarted,
+    SlotTaken,
+    Tainted,
+    VisitEnded,
+    VisitSkipped,
+    VisitStarted,
+    Waits,
+    WalkStarted,
+)
+from tftui.parse.messages.building import action, graph_name
+from tftui.parse.messages.rule import Line, Rule
+from tftui.parse.names import ADDRESS, QUOTED, modern, module_of_scope, unquote
+
+_WAIT = re.compile(rf'({STAMP}) \S+ dag/walk: vertex "({QUOTED})"(?:,| is) waiting for:? "({QUOTED})"')
+
+# A long apply is mostly these lines, so a whole run of them is one match.
+WAITS = Line(r"dag/walk: vertex .*+(?:\n[^\[\n]{20,32}+\[(?:TRACE|DEBUG)\] dag/walk: vertex .*+)*", Waits)
+
+
+class Wait(NamedTuple):
+    line: int
+    time: float
+    vertex: str
+    on: str
+
+
+def read_waits(waits: Waits) -> Iterator[Wait]:
+    clock = Clock()
+    for line, text in zip(waits.lines, waits.text.split("\n"), strict=False):
+        if wait := _WAIT.match(text):
+            yield Wait(line, clock.seconds(wait[1]), unquote(wait[2]), unquote(wait[3]))
+
+
+def _visit(line: int, time: float, vertex: str, kind: str | None, errors: str | None) -> Event:
+    if kind:
+        return VisitStarted(line, time, unquote(vertex), intern(kind))
+    return VisitEnded(line, time, unquote(vertex), bool(errors))
+
+
+def _eval_tree(line: int, time: float, walk: str, entering: str | None, name: str) -> Event:
+    vertex = intern(modern(name) if " #" in name else name)
+    return EvalEntered(line, time, vertex, graph_name(walk)) if entering else EvalExited(line, time, vertex)
+
+
+def _skipped(line: int, time: float, vertex: str) -> Event:
+    return VisitSkipped(line, time, unquote(vertex))
+
+
+def _read(line: int, time: float, address: str) -> Event:
+    return CallStarted(line, time, address, "read")
+
+
+RULES: list[Rule] = [
+    Line(rf'vertex "({QUOTED})": (?:starting visit \((.+)\)|visit complete(, with errors)?$)', _visit),
+    WAITS,
+    Line(rf'dag/walk: upstream of "({QUOTED})" errored', _skipped, True),
+    Line(rf'dag/walk: upstream errored, not walking "({QUOTED})"', _skipped, True),
+    Line(r"Starting graph walk: walk(\w+)", lambda at, time, name: WalkStarted(at, time, graph_name(name))),
+    Line(r"\[walk(\w+)\] (?:(Entering)|Exiting) eval tree: (.+)", _eval_tree),
+    Line(r"vertex '?root\.([^':\n]++)'?: expanding/walking", Expanded),
+    Line(r"read(?:Diff: Read \w+ change from plan|ResourceInstanceState: reading state) for (.+)", SlotTaken),
+    Line(r"EvalRead(?:Diff: Read \w+ change from plan|State: reading state) for (.+)", SlotTaken),
+    Line(rf"readResourceInstanceStateDeposed: reading state for ({ADDRESS})", SlotTaken),
+    Line(rf"EvalReadStateDeposed: reading state for ({ADDRESS})", SlotTaken),
+    Line(r"Starting apply for (.+)", lambda at, time, address: CallStarted(at, time, address, None)),
+    Line(rf"readDataSource: ({ADDRESS}) configuration is complete, so reading", _read),
+    Line(rf"EvalReadData: ({ADDRESS}) configuration is complete, so reading", _read),
+    Line(r"apply: (\S+): executing Apply", lambda at, time, name: LocalCallStarted(at, time, modern(name))),
+    Line(
+        r"(root[\w.-]*+): eval: \*terraform\.EvalApply$",
+        lambda at, time, scope: ApplyScope(at, time, module_of_scope(scope)),
+    ),
+    Line(rf"maybeTainted: ({ADDRESS}) encountered an error during creation", Tainted),
+    Line(rf"EvalMaybeTainted: ({ADDRESS}) encountered an error during creation", Tainted),
+    Line(
+        rf"({ADDRESS}): applying the planned (\w+) change",
+        lambda at, time, address, word: CallStarted(at, time, address, action(word)),
+    ),
+]

@@ -1,0 +1,50 @@
+"""Go's quoting, and the many spellings of an address."""
+
+import re
+from sys import intern
+
+QUOTED = r'[^"\\\n]*+(?:\\.[^"\\\n]*+)*'  # what stands between the quotes of a Go string
+KEY = rf'\[(?:\d++|"{QUOTED}")\]'
+ADDRESS = rf"[a-z][\w-]*+(?:\.[\w-]++|{KEY})+"
+
+_ESCAPE = re.compile(r"\\(?:x([0-9a-f]{2})|u([0-9a-fA-F]{4})|U(000[0-9a-fA-F]{5})|(.))")
+_LETTERS = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", '"': '"', "\\": "\\"}
+_OLD_INDEX = re.compile(r"(?:\.| #)(\d+)$")
+_LISTED = re.compile(
+    rf'(?:[^ \[(]++|\[(?:"{QUOTED}")?|\()+(?: \((?:import id "{QUOTED}"|[^()]{{0,200}}+)\))*'
+    r"(?: triggered by \S++(?: \([^()]{0,40}+\))?)?"
+)
+
+
+def unquote(text: str) -> str:
+    return intern(_ESCAPE.sub(_unescape, text) if "\\" in text else text)
+
+
+def _unescape(match: re.Match[str]) -> str:
+    if code := match[1] or match[2] or match[3]:
+        return chr(int(code, 16))
+    return _LETTERS.get(match[4], match[0])
+
+
+def split_listing(listing: str) -> list[str]:
+    """The distinct names in a list that is separated by the same spaces that names contain."""
+    return [intern(name) for name in dict.fromkeys(_LISTED.findall(listing))]
+
+
+def modern(name: str) -> str:
+    """Up to 0.11, `a.b.0` and `a.b #0` are `a.b[0]`, and 0.9's `module.m.n.a.b` is in `module.m.module.n`."""
+    name = _OLD_INDEX.sub(r"[\1]", name)
+    if not name.startswith("module.") or '"' in name or ".module." in name:
+        return name
+    parts = name.split(".")
+    resource = 3 if len(parts) > 4 and parts[-3] in ("data", "ephemeral") else 2
+    if len(parts) - resource < 3:
+        return name
+    return ".".join([*(f"module.{part}" for part in parts[1:-resource]), *parts[-resource:]])
+
+
+def module_of_scope(scope: str) -> str:
+    """`root.m.n` (to 0.11), `<root>` or `module.m` (0.12), as a module's address."""
+    if scope.startswith("module."):
+        return scope
+    return ".".join(f"module.{name}" for name in scope.split(".")[1:])

@@ -1,0 +1,137 @@
+"""Terragrunt replaces the envelope of each line, mixes its units, and cuts lines where a pipe read ends."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from tftui.parse import json_lines
+from tftui.parse.dumps import END_MARK, ROW
+from tftui.parse.envelope import LEVELS, RECORD
+
+_LEVEL = "TRACE|DEBUG|INFO|WARN|ERROR|STDOUT|STDERR"
+START = rf"\d\d:\d\d:\d\d\.\d{{3}} (?:{_LEVEL}) |time=\d{{4}}-\S+ level=\w+ |\{{\"time\":\"|\[terragrunt\] "
+LINE_START = re.compile(START)
+
+_CHILD = r"\S{0,200}?(?:terraform|tofu)[\w.-]{0,40}"
+_PRETTY = re.compile(
+    rf"(?P<time>\d\d:\d\d:\d\d\.\d{{3}}) (?P<level>{_LEVEL}) {{1,3}}(?:\[(?P<unit>[^\]]{{1,400}}+)\](?: |$))?"
+    rf"(?:(?P<child>{_CHILD}):(?: |$))?(?P<text>.*)"
+)
+_KEY_VALUE = re.compile(
+    r"time=\S{10,14}?(?P<time>\d\d:\d\d:\d\d)\S* level=(?P<level>\w+) (?:prefix=\[?(?P<unit>[^\s\]]+)\]? )?"
+    r"(?:(?:tf-path|binary)=(?P<child>\S+) )?(?:\S{1,200}+ ){0,4}?msg=(?P<text>.*)"
+)
+_OLD_UNIT = re.compile(r"\[([\w/.][^\]\s]{0,400}+)\](?: |$)")
+_CLOCK = re.compile(r"\d\d:\d\d:\d\d(?:\.\d{3})?")
+_CUT_STAMP = re.compile(r"2(?:0(?:\d[-\d/T:.Z+ ]{0,28}(?:\[[A-Z]{0,5}\]?)?)?)?$")
+_NOT_A_REST = ("  ", " - ", "\t", "│", "╷", "╵", "Error", "Warning", "---[")
+
+UnitLine = tuple[str | None, int, str]  # unit, line number, text
+
+
+@dataclass(slots=True)
+class _Held:
+    line: int
+    text: str
+    raw: bool  # a record that Terragrunt failed to parse, so it was cut
+
+
+class Terragrunt:
+    def __init__(self) -> None:
+        self.seen = False
+        self._held: dict[str | None, _Held] = {}
+        self._partial: dict[tuple[str | None, str], str] = {}
+        self._in_own_message = False
+        self._units: set[str] = set()
+        self._day = date(2000, 1, 1)
+        self._last_time = ""
+
+    def take(self, line: int, text: str) -> Iterator[UnitLine]:
+        """Terraform's lines that this line completes."""
+        if text.startswith('{"time":') and (entry := json_lines.load(text)):
+            yield from self._take_json(line, entry)
+        elif own := _PRETTY.match(text) or _KEY_VALUE.match(text):
+            self.seen = True
+            level = own["level"].upper()
+            from_child = bool(own["child"]) or level.startswith("STD")
+            # After a failure Terragrunt prints the unit's whole output again, as part of its own message.
+            self._in_own_message = not from_child and own.re is _PRETTY and level in ("WARN", "ERROR")
+            if from_child:
+                yield from self._from_child(own["unit"], line, own["time"], level, own["text"])
+        elif text.startswith("[terragrunt] "):
+            self.seen = True
+        elif (unit := _OLD_UNIT.match(text)) and (
+            "/" in unit[1] or unit[1] in self._units or text[unit.end() :][:2] == "20"
+        ):
+            self._units.add(unit[1])
+            yield unit[1], line, text[unit.end() :]
+        elif not self._in_own_message:
+            yield None, line, text
+
+    def _take_json(self, line: int, entry: dict[str, object]) -> Iterator[UnitLine]:
+        self.seen = True
+        level, message = str(entry.get("level")).upper(), str(entry.get("msg", ""))
+        if not (entry.get("tf-path") or entry.get("binary") or level.startswith("STD")):
+            return
+        unit = str(entry.get("prefix") or entry.get("working-dir") or "") or None
+        if message.startswith("TF_LOG: "):
+            clock = _CLOCK.search(str(entry.get("time")))
+            yield unit, line, self._record(clock[0] if clock else "00:00:00", level, message.rstrip("\n"))
+            return
+        *whole, rest = (self._partial.pop((unit, level), "") + message).split("\n")
+        if rest and (whole or RECORD.match(rest) or _CUT_STAMP.match(rest)):
+            self._partial[unit, level] = rest
+        elif rest:
+            whole.append(rest)
+        for text in whole:
+            yield unit, line, text
+
+    def _from_child(
+        self, unit: str | None, line: int, time: str, level: str, text: str
+    ) -> Iterator[UnitLine]:
+        if level == "STDOUT":
+            yield unit, line, text
+            return
+        parsed = text.startswith("TF_LOG: ")
+        held = self._held.get(unit)
+        if held and not parsed and _is_rest(held, text):
+            held.text += text
+            held.raw = False
+            return
+        if held:
+            yield unit, held.line, held.text
+        if parsed:
+            self._held[unit] = _Held(line, self._record(time, level, text), raw=False)
+        else:
+            self._held[unit] = _Held(line, text, raw=bool(RECORD.match(text) or _CUT_STAMP.match(text)))
+
+    def _record(self, time: str, level: str, text: str) -> str:
+        if time[:2] == "00" and self._last_time[:2] == "23":
+            self._day += timedelta(days=1)
+        if not (time[:2] == "23" and self._last_time[:2] == "00"):
+            self._last_time = time
+        fraction = "" if "." in time else ".000"
+        return f"{self._day}T{time}{fraction}Z [{level if level in LEVELS else 'INFO'}] {text[8:]}"
+
+    def end(self) -> Iterator[UnitLine]:
+        for unit, held in self._held.items():
+            yield unit, held.line, held.text
+        self._held = {}
+
+
+def _is_rest(held: _Held, text: str) -> bool:
+    """Whether the text is the rest of the line before it, which no mark says."""
+    if not text or RECORD.match(text) or len(held.text) > 65536:
+        return False
+    if held.raw and _CUT_STAMP.match(held.text):
+        return True
+    if _CUT_STAMP.match(text):
+        return False
+    if RECORD.match(held.text):
+        return not (held.text.endswith(":") or text.startswith(_NOT_A_REST) or ROW.match(text)) and (
+            held.raw or not text[0].isupper()
+        )
+    if held.text.strip() == END_MARK or (ROW.match(held.text) and (ROW.match(text) or "-" in text)):
+        return False
+    return bool(ROW.match(held.text + text)) or (held.text + text).strip() == END_MARK

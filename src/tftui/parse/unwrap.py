@@ -1,0 +1,135 @@
+"""From the lines of a file to the plain lines of each Terraform process, with their line numbers kept."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tftui import limits
+from tftui.parse import console, json_lines, terragrunt
+from tftui.parse.envelope import ANSI, RECORD
+from tftui.parse.wrappers import Wrappers
+
+_LINE_END = re.compile(r"(?<!\r)\r++(?=\n|\Z)")
+_POWERSHELL_WIDTHS = (79, 80, 119, 120)
+
+
+class Block(NamedTuple):
+    unit: str | None
+    text: str  # each line with a newline before it
+    numbers: Sequence[int]
+
+
+def plain(text: str) -> str:
+    """Without colours and carriage returns."""
+    if "\x1b" in text:
+        text = ANSI.sub("", text)
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
+        if "\r" in text:
+            text = _LINE_END.sub("", text)
+    return text
+
+
+class Unwrapper:
+    def __init__(self) -> None:
+        self.wrappers = Wrappers()
+        self._terragrunt = terragrunt.Terragrunt()
+        self._powershell = _PowerShell()
+        self._held: tuple[int, str] | None = None  # a line that the next one may continue
+        self._held_unfinished = False
+
+    def feed(self, text: str, numbers: range) -> Iterator[Block]:
+        """Take whole lines, each with a newline before it."""
+        if self._is_plain(text):
+            yield Block(None, plain(text), numbers)
+        else:
+            yield from _blocks(self._lines(text[1:].split("\n"), numbers.start))
+
+    def end(self) -> Iterator[Block]:
+        yield from _blocks([*self._release(), *self._terragrunt.end()])
+
+    def _is_plain(self, text: str) -> bool:
+        """Whether taking the block line by line would change nothing but colours and line ends."""
+        return (
+            self.wrappers.absent
+            and not self._terragrunt.seen
+            and not self._powershell.active
+            and self._held is None
+            and ("{" not in text or '\n{"@' not in text)
+        )
+
+    def _lines(self, lines: list[str], first_line: int) -> Iterator[terragrunt.UnitLine]:
+        wrappers, powershell = self.wrappers, self._powershell
+        for number, raw in enumerate(lines, first_line):
+            text = wrappers.peel(plain(raw) if "\x1b" in raw or "\r" in raw else raw)
+            if wrappers.splits_lines or powershell.active or self._held:
+                yield from self._rejoin(number, text, raw)
+                continue
+            if not wrappers.absent:
+                powershell.watch(raw)
+            yield from self._translate(number, text)
+
+    def _rejoin(self, number: int, text: str, raw: str) -> Iterator[terragrunt.UnitLine]:
+        wrapped = self._powershell.active and self._powershell.continues(raw, text)
+        if self._held and (self._held_unfinished or self.wrappers.continues or wrapped):
+            if len(self._held[1]) > limits.LINE_BYTES // 16:
+                yield from self._release()
+            self._held = (self._held[0], self._held[1] + text) if self._held else (number, text)
+        else:
+            yield from self._release()
+            self._held = number, text
+        self._held_unfinished = self.wrappers.unfinished
+
+    def _release(self) -> Iterator[terragrunt.UnitLine]:
+        if self._held:
+            (number, text), self._held = self._held, None
+            yield from self._translate(number, text)
+
+    def _translate(self, number: int, text: str) -> Sequence[terragrunt.UnitLine]:
+        if self._terragrunt.seen or (not self.wrappers.absent and terragrunt.LINE_START.match(text)):
+            return [(unit, line, _as_text(own)) for unit, line, own in self._terragrunt.take(number, text)]
+        return ((None, number, _as_text(text)),)
+
+
+def _as_text(text: str) -> str:
+    if "\x1b" in text or "\r" in text:  # they were quoted inside a wrapper
+        text = plain(text)
+    if text.startswith('{"@'):
+        record = json_lines.as_text(text)
+        return text if record is None else plain(record)
+    return text
+
+
+def _blocks(lines: Iterable[terragrunt.UnitLine]) -> Iterator[Block]:
+    """One block for each unit."""
+    by_unit: dict[str | None, tuple[list[str], list[int]]] = {}
+    for unit, number, text in lines:
+        texts, numbers = by_unit.get(unit) or by_unit.setdefault(unit, ([""], []))
+        texts.append(text)
+        numbers.append(number)
+        if "\n" in text:
+            numbers += [number] * text.count("\n")
+    for unit, (texts, numbers) in by_unit.items():
+        yield Block(unit, "\n".join(texts), numbers)
+
+
+class _PowerShell:
+    """Windows PowerShell announces a program's stderr with an error record, then hard-wraps it."""
+
+    def __init__(self) -> None:
+        self.active = False
+        self._width = 0
+        self._above_wraps = False
+
+    def watch(self, raw: str) -> None:
+        if raw.startswith("    + "):
+            self._width = max(self._width, len(raw.rstrip("\r")))
+        self.active = self._width > 0 and raw.rstrip().endswith("NativeCommandError")
+
+    def continues(self, raw: str, text: str) -> bool:
+        raw = raw.rstrip("\r")
+        above_wraps = self._above_wraps
+        full = len(raw) in _POWERSHELL_WIDTHS or (len(raw) == self._width < 60)
+        self._above_wraps = full or (raw.endswith(" ") and not raw.isspace())
+        starts_line = RECORD.match(text) or console.PROGRESS.match(text) or not text[:1].isascii()
+        return above_wraps and bool(text) and not starts_line

@@ -1,0 +1,1 @@
+"""The outputs that need no screen. Nothing here imports Textual."""

@@ -1,0 +1,129 @@
+"""`tftui graph` and `tftui why`."""
+
+import json
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+from tftui.analysis.links import Edges, Links, configuration_graph, has_vertices
+from tftui.analysis.lookup import find_one
+from tftui.limits import BadInput
+from tftui.model.graph import Graph
+from tftui.model.run import Run
+from tftui.text import counted, harmless, some
+
+
+class Drawing(NamedTuple):
+    name: str
+    step: str | None
+    edges: Edges
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        return [(vertex, target) for vertex in sorted(self.edges) for target in sorted(self.edges[vertex])]
+
+
+def choose_graph(runs: list[Run], number: int | None, name: str | None) -> Graph:
+    if number is not None and not 1 <= number <= len(runs):
+        raise BadInput(f"there is no run {number}: the log has {counted(len(runs), 'run')}")
+    run = runs[(number or 0) - 1] if runs else Run(None, 1)
+    if name is None:
+        graph = configuration_graph(run)
+    else:
+        graph = next((graph for graph in reversed(run.graphs) if graph.name == name), None)
+        if graph is None and run.graphs:
+            raise BadInput(
+                f"no graph is named {name!r}: the run has {some(list({g.name: 0 for g in run.graphs}), 9)}"
+            )
+    if graph is None or not has_vertices(graph):
+        others = [
+            str(n) for n, other in enumerate(runs, 1) if other is not run and configuration_graph(other)
+        ]
+        advice = f"try --run {others[-1]}" if others else "TF_LOG=TRACE records one"
+        raise BadInput(f"the run has no {name or 'dependency'} graph; {advice}")
+    return graph
+
+
+def _choose_step(graph: Graph, wanted: str) -> int:
+    steps = graph.steps
+    if not steps:
+        raise BadInput(f"the log has no steps of the {graph.name} graph; TF_LOG=TRACE records them")
+    if wanted.isascii() and wanted.isdigit():
+        if len(wanted) > 9 or not 1 <= int(wanted) <= len(steps):
+            raise BadInput(
+                f"there is no step {wanted}: the {graph.name} graph has {counted(len(steps), 'step')}"
+            )
+        return int(wanted) - 1
+    short = wanted.rpartition(".")[2].lower().removesuffix("transformer")
+    named = [index for index, step in enumerate(steps) if step.short_name.lower() == short]
+    if not named:
+        raise BadInput(
+            f"no step is named {wanted!r}: there are {some([step.short_name for step in steps], 60)}"
+        )
+    return named[-1]
+
+
+def drawing(graph: Graph, step: str | None) -> Drawing:
+    if step is None:
+        links = Links(graph)
+        index = graph.last_whole_step
+        name = (
+            None
+            if index is None
+            else graph.steps[-1 if links.is_whole and graph.steps[-1].unchanged else index].name
+        )
+        return Drawing(
+            graph.name, name or None, links.shape.edges if links.shape and links.is_whole else links.direct
+        )
+    index = _choose_step(graph, step)
+    shape = graph.shape_after(index)
+    if shape is None:
+        raise BadInput(
+            f"the log has no dump after step {graph.steps[index].short_name}; TF_GRAPH_TRACE=1 records one"
+        )
+    return Drawing(graph.name, graph.steps[index].name or None, shape.edges)
+
+
+def _as_json(graph: Drawing) -> str:
+    return json.dumps(
+        {"name": graph.name, "step": graph.step, "vertices": sorted(graph.edges), "edges": graph.pairs}
+    )
+
+
+def _as_dot(graph: Drawing) -> str:
+    def quoted(name: str) -> str:
+        return '"' + harmless(name).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'
+
+    lines = [f"digraph {quoted(graph.name)} {{", "  rankdir=RL;", "  node [shape=box];"]
+    lines += (f"  {quoted(vertex)};" for vertex in sorted(graph.edges))
+    lines += (f"  {quoted(vertex)} -> {quoted(target)};" for vertex, target in graph.pairs)
+    return "\n".join([*lines, "}"])
+
+
+def _as_mermaid(graph: Drawing) -> str:
+    def label(name: str) -> str:
+        return "".join(c if c.isalnum() or c in " ._-[]()/" else f"#{ord(c)};" for c in harmless(name))
+
+    ids = {vertex: f"v{number}" for number, vertex in enumerate(sorted(graph.edges))}
+    lines = ["flowchart RL", *(f'  {id}["{label(vertex)}"]' for vertex, id in ids.items())]
+    return "\n".join([*lines, *(f"  {ids[vertex]} --> {ids[target]}" for vertex, target in graph.pairs)])
+
+
+FORMATS: dict[str, Callable[[Drawing], str]] = {"dot": _as_dot, "mermaid": _as_mermaid, "json": _as_json}
+
+
+def why(graph: Graph, first: str, second: str) -> tuple[bool, str]:
+    """Whether the first waits for the second, and the words that show it."""
+    links = Links(graph)
+    start, goal = (find_one(query, links.vertices_of) for query in (first, second))
+    chain = links.chain(start, goal)
+    if chain is None:
+        opposite = "; it is the other way round" if links.chain(goal, start) else ""
+        return False, harmless(f"{start} does not wait for {goal} in the {graph.name} graph{opposite}")
+    lines = [chain[0]]
+    for vertex, target in pairwise(chain):
+        step, line = links.origin(vertex, target)
+        lines.append(
+            f"  → {target}  ({', '.join(filter(None, (step and f'added by {step}', line and f'line {line}')))})"
+        )
+    return True, "\n".join(map(harmless, lines))

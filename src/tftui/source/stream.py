@@ -1,0 +1,150 @@
+"""One stream of text that only grows, whatever happens to the file behind it."""
+
+import os
+import time
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from tftui import limits
+from tftui.source.decoding import Decoded
+from tftui.source.inputs import FileInput, Input, input_for, is_file, open_path
+
+
+@dataclass(slots=True)
+class _Segment:
+    """A stretch of the stream that came from one file."""
+
+    start: int
+    fd: int | None = None
+
+
+class Source:
+    """`keep`: make a private copy of text that could not be read again, as from an archive."""
+
+    def __init__(self, name: str, raw: Input | None, *, path: str | None = None, keep: bool = True) -> None:
+        self.name = name
+        self.length = 0
+        self.notice: str | None = None if raw else "waiting for the file to appear"
+        self._path = path
+        self._keep = keep
+        self._raw = raw
+        self._text = raw and Decoded(raw.read)
+        self._segments = [_Segment(0)]
+        self._spool: int | None = None
+        self._mid_line = False
+
+    @classmethod
+    def open(cls, path: str, *, keep: bool = True, wait: bool = False) -> "Source":
+        """`wait`: a missing file is no error, and is read once it appears."""
+        if path == "-":
+            return cls("stdin", input_for(open_path(path)), keep=keep)
+        raw = None if wait and not os.path.lexists(path) else input_for(open_path(path))
+        return cls(os.path.basename(path), raw, path=path, keep=keep)
+
+    @property
+    def writer_alive(self) -> bool | None:
+        return self._raw.writer_alive if self._raw else None
+
+    @property
+    def fraction_read(self) -> float | None:
+        size = self._raw and self._raw.size
+        return min(self._raw.position / size, 1.0) if self._raw and size else None
+
+    @property
+    def files_opened(self) -> int:
+        return len(self._segments)
+
+    @property
+    def damage(self) -> str | None:
+        return self._text.damage if self._text else None
+
+    @property
+    def seconds_since_write(self) -> float | None:
+        fd = self._raw.fd if self._raw else None
+        return None if fd is None else max(0.0, time.time() - os.fstat(fd).st_mtime)
+
+    def read(self) -> bytes:
+        """The next bytes, or b"" if there are none for now."""
+        if self._raw is None or self._text is None:
+            return b""
+        try:
+            data = self._text.read()
+        except OSError as error:
+            raise limits.BadInput((error.strerror or str(error)).lower()) from error
+        if data:
+            if self._text.unchanged and self._raw.fd is not None:
+                self._segments[-1].fd = self._raw.fd
+            elif self._keep:
+                self._copy(data)
+            self.length += len(data)
+            self._mid_line = not data.endswith(b"\n")
+            if self.length > limits.LOG_BYTES:
+                raise limits.LimitExceeded(f"the log is larger than {limits.LOG_BYTES >> 30} GiB")
+        return data
+
+    def _copy(self, data: bytes) -> None:
+        import tempfile
+
+        try:
+            if self._spool is None:
+                with tempfile.TemporaryFile() as file:
+                    self._spool = self._segments[-1].fd = os.dup(file.fileno())
+            while data:
+                data = data[os.write(self._spool, data) :]
+        except OSError as error:
+            self._keep = False
+            self.notice = f"later lines cannot be shown in the log view: {error.strerror}"
+
+    def follow(self) -> bytes:
+        """Call when `read` has nothing: move on if the file has been truncated or replaced, or has appeared.
+
+        Gives the newline that ends the old file's last line, if it had none.
+        """
+        old = self._raw
+        if self._path is None or not (old is None or isinstance(old, FileInput)):
+            return b""
+        try:
+            now = os.stat(self._path)
+            if old and not old.truncated and os.path.samestat(now, os.fstat(old.fd)):
+                return b""
+            fd = os.open(self._path, os.O_RDONLY | os.O_NONBLOCK)
+        except OSError as error:
+            if old:
+                gone = isinstance(error, FileNotFoundError)
+                self.notice = (
+                    f"the file was {'deleted or moved' if gone else 'closed to us'}; what was read is kept"
+                )
+            return b""
+        if not is_file(fd):
+            os.close(fd)
+            return b""
+        if old is None:
+            self.notice = None
+        elif old.truncated:
+            self.notice = "the file was truncated; the results so far are kept, but not their lines"
+            if self._segments[-1].fd == old.fd:
+                self._segments[-1].fd = None
+            os.close(old.fd)
+        else:
+            self.notice = "the file was replaced or rotated; what was read is kept"
+        ending = b"\n" if self._mid_line else b""
+        self.length += len(ending)
+        self._mid_line, self._spool = False, None
+        self._segments.append(_Segment(self.length))
+        self._raw = FileInput(fd)
+        self._text = Decoded(self._raw.read)
+        return ending
+
+    def read_back(self, start: int, end: int) -> bytes | None:
+        """Bytes of the stream from within one file, or None if they are gone."""
+        segment = self._segments[bisect_right(self._segments, start, key=lambda s: s.start) - 1]
+        try:
+            return None if segment.fd is None else os.pread(segment.fd, end - start, start - segment.start)
+        except OSError:
+            return None
+
+    def close(self) -> None:
+        for fd in {self._raw.fd if self._raw else None, *(segment.fd for segment in self._segments)}:
+            if fd is not None:
+                os.close(fd)
+        self._raw, self._segments = None, [_Segment(0)]
