@@ -71,6 +71,7 @@ def _suspects(graph: Graph) -> list[str]:
         targets = links.direct.get(vertex, ())
         if not any(target in skipped for target in targets):
             left = [target for target in targets if target not in cleared]
+            left = [target for target in left if address_of(target).kind in ("resource", "provider")] or left
             if len(left) == 1:
                 found[address_of(left[0]).text] = None
     return list(found)

@@ -26,15 +26,19 @@ class Attempt:
 
     @property
     def failed(self) -> bool:
-        """A 404 is how a provider asks whether something exists."""
-        return self.status is not None and self.status >= 400 and self.status != 404
+        """A provider asks whether something exists by being told that it does not."""
+        return (self.status or 0) >= 400 and self.status != 404 and "NotFound" not in self.reason
+
+    @property
+    def reason(self) -> str:
+        refused = self.response is not None and (self.status or 0) >= 400
+        return next((m.reason for m in (self.response, self.body) if m and m.reason), "") if refused else ""
 
     @property
     def label(self) -> str:
         if self.response is None:
             return "no response"
-        reason = self.response.reason or (self.body.reason if self.body and self.failed else "")
-        return f"{self.status or '?'} {reason}".strip()
+        return f"{self.status or '?'} {self.reason}".strip()
 
 
 @dataclass(slots=True, eq=False)

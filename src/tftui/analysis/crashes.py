@@ -23,7 +23,7 @@ _FRAMEWORKS = re.compile(
 
 def is_own_frame(frame: Frame, finding: Finding) -> bool:
     """Whether the frame is the crashed program's own code, not a library's that called it."""
-    if not finding.who.startswith("Provider"):
+    if not finding.in_plugin:
         return not frame.function.startswith(("runtime.", "reflect."))
     return not _FRAMEWORKS.search(frame.function)
 
@@ -58,12 +58,12 @@ def crash_findings(
     died = [failure for failure in failures if _PLUGIN_DIED.match(failure.summary)]
     exits = [exit for exit in list(run.plugin_exits.values()) if exit.error]
     interrupted = Stage.INTERRUPT in run.stages
-    if not any(finding.who.startswith("Provider") for finding in findings):
+    if not any(finding.in_plugin for finding in findings):
         # Terraform kills a plugin that is slow to leave, and Ctrl-C can reach one, so an exit alone is no crash.
         lost = died or [failure for failure in failures if _LOST_ITS_PLUGIN.match(failure.summary)]
         if (died and not interrupted) or (exits and lost and not interrupted):
             findings.append(_from_death(exits, lost[0]))
-    if not any(not finding.who.startswith("Provider") for finding in findings):
+    if all(finding.in_plugin for finding in findings):
         if run.panicked:
             who = f"{_product(run)} panicked"
             findings.append(
@@ -80,7 +80,7 @@ def crash_findings(
 
     rest = failures
     for finding in findings:
-        if finding.who.startswith("Provider"):
+        if finding.in_plugin:
             dead = [f for f in rest if _PLUGIN_DIED.match(f.summary) or _LOST_ITS_PLUGIN.match(f.summary)]
             rest = [failure for failure in rest if failure not in set(dead)] if dead else rest
             _blame_in_plugin(finding, index, dead)
@@ -105,24 +105,25 @@ def _product(run: Run) -> str:
 
 def _provider(binary: str) -> str:
     name = _BINARY.search(binary)
-    return f"Provider {name[1]}{f' v{name[2]}' if name[2] else ''}" if name else "Provider"
+    return f"Provider {name[1]}{f' v{name[2]}' if name[2] else ''}" if name else "A plugin"
 
 
 def _from_panic(run: Run, panic: Panic) -> Finding:
     finding = Finding("crash", "error", panic.message, panic.line, frames=panic.frames[:])
     verb = "dumped its goroutines" if panic.message.startswith("SIGQUIT") else "panicked"
-    finding.who = f"{_provider(panic.plugin or '') if _is_a_plugins(panic) else _product(run)} {verb}"
-    before = run.lines_before_panic.get(panic.line, [])[-3:]
+    finding.in_plugin = _is_a_plugins(panic)
+    finding.who = f"{_provider(panic.plugin or '') if finding.in_plugin else _product(run)} {verb}"
+    before = [line for line in run.lines_before_panic.get(panic.line, []) if panic.time - line.time < 30][-3:]
     finding.evidence = [Evidence(f"just before: {line.text}", line.line) for line in before if line.text]
     return finding
 
 
 def _from_death(exits: list[PluginExited], first_failure: Failure) -> Finding:
     if not exits:
-        return Finding("crash", "error", first_failure.summary, first_failure.line, who="Provider died")
+        return Finding("crash", "error", first_failure.summary, first_failure.line, who="A plugin died", in_plugin=True)
     exit = exits[0]
     finding = Finding("crash", "error", f"plugin process exited: {exit.error}", exit.line)
-    finding.who = f"{_provider(exit.path)} died"
+    finding.who, finding.in_plugin = f"{_provider(exit.path)} died", True
     if exit.error == "signal: killed":
         finding.evidence.append(
             Evidence("The log does not say who killed it. Often memory ran out.", exit.line)
@@ -152,7 +153,8 @@ def _blame_in_plugin(finding: Finding, index: WorkIndex, dead: list[Failure]) ->
         )
     suspects = _named_in_frames(list(dict.fromkeys(suspects or lost)), finding.frames)
     one_resource = len({address_of(address).config for address in suspects}) == 1
-    if len(suspects) == 1 or (one_resource and finding.frames):
+    while_stopping = any(frame.function.endswith("_Stop_Handler") for frame in finding.frames)
+    if not while_stopping and (len(suspects) == 1 or (one_resource and finding.frames)):
         finding.addresses = list(dict.fromkeys(suspects + lost))
         finding.inferred = True
     finding.victims = [address for address in lost if not finding.addresses or address not in suspects]

@@ -29,7 +29,7 @@ _ON_THE_CONSOLE = "This log cannot show the error: it went to the console. Recor
 class Diagnosis:
     """`live`: more of the log may come, so that its stopping here means nothing."""
 
-    def __init__(self, run: Run, *, live: bool = False) -> None:
+    def __init__(self, run: Run, *, live: bool = False, earlier: "Diagnosis | None" = None) -> None:
         self.run = run
         self.revision = run.revision
         self.live = live
@@ -37,6 +37,8 @@ class Diagnosis:
         self.ending = ending.ending(run, self.command)
         self.work = WorkIndex(run)
         self._links: dict[tuple[Graph, int | None], Links] = {}
+        if earlier:
+            self._links = {key: links for key, links in earlier._links.copy().items() if links.is_final}
         self._timings: dict[Graph | None, WalkTiming] = {}
 
         told = failures(run, self.work)
@@ -55,7 +57,7 @@ class Diagnosis:
         found, rest = crashes.crash_findings(run, self.work, self.failures)
         found += cycles.cycle_findings(run, [failure for failure in rest if cycles.is_cycle(failure)])
         rest = [failure for failure in rest if not cycles.is_cycle(failure)]
-        if interrupt := stuck.interrupt_finding(run):
+        if interrupt := stuck.interrupt_finding(run, self.failed):
             found.append(interrupt)
             rest = [failure for failure in rest if failure.summary != "execution halted"]
         found += error_findings(rest)

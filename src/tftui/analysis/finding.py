@@ -32,6 +32,7 @@ class Finding:
     evidence: list[Evidence] = field(default_factory=list)
     location: str | None = None
     who: str = ""  # of a crash: the program that crashed, and how
+    in_plugin: bool = False  # of a crash
     victims: list[str] = field(default_factory=list)  # of a crash: calls that only lost their plugin
 
     @property

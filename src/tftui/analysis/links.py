@@ -25,6 +25,7 @@ class Links:
     def __init__(self, graph: Graph, step: int | None = None) -> None:
         self.graph = graph
         self.step = step
+        self.is_final = graph.walk is not None  # nothing more will be added to it
         self._steps = graph.steps[:] if step is None else graph.steps[: step + 1]
         if step is not None:
             self.shape = graph.shape_after(step)

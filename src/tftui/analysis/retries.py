@@ -12,7 +12,8 @@ from tftui.text import duration
 
 _LEAST_REPEATS = 5
 _LEAST_SPAN = 20.0
-_SOUNDS_STUCK = re.compile(r"retr[yi]|error|time ?out|wait|pending|throttl|progress", re.IGNORECASE)
+_SOUNDS_WRONG = re.compile(r"retr[yi]|error|fail|time ?out|throttl| lost", re.IGNORECASE)
+_SOUNDS_STUCK = re.compile(rf"{_SOUNDS_WRONG.pattern}|wait|pending|progress", re.IGNORECASE)
 
 
 def retry_findings(run: Run, index: WorkIndex, calls: Calls, resources: dict[str, Resource]) -> list[Finding]:
@@ -23,7 +24,8 @@ def retry_findings(run: Run, index: WorkIndex, calls: Calls, resources: dict[str
     findings = [_from_calls(group) for group in groups.values()]
     findings += filter(None, (_from_repeat(repeat, index) for repeat in list(run.repeats.values())))
     for finding in findings:
-        if any(resources[a].status in ("failed", "running") for a in finding.addresses if a in resources):
+        statuses = {resources[address].status for address in finding.addresses if address in resources}
+        if "running" in statuses or ("failed" in statuses and _SOUNDS_WRONG.search(finding.message)):
             finding.severity = "warning"
     return findings
 

@@ -68,9 +68,9 @@ def stuck_findings(run: Run, resources: dict[str, Resource], at_least: float) ->
     found = [item for item in open_work(run, resources) if (item.seconds or 0) >= at_least]
     if found:
         first = found[0]
-        span = f" for {duration(first.seconds)}" if first.seconds else ""
+        span = f"has been open for {duration(first.seconds)}" if first.seconds else "is still open"
         more = f", with {len(found) - 1:,} more" if found[1:] else ""
-        finding = Finding("stuck", "warning", f"{first.address} has been open{span}{more}", first.line)
+        finding = Finding("stuck", "warning", f"{first.address} {span}{more}", first.line)
         finding.addresses = [item.address for item in found]
         finding.evidence = [_open_evidence(item, waiting) for item in found[:_MOST_LISTED]]
         finding.detail = "\n".join(evidence.text for evidence in finding.evidence)
@@ -114,7 +114,7 @@ def _at_the_lock(run: Run) -> list[Finding]:
     return [Finding("stuck", "warning", message, asked.line, detail, inferred=True)]
 
 
-def interrupt_finding(run: Run) -> Finding | None:
+def interrupt_finding(run: Run, failed: dict[str, int]) -> Finding | None:
     stages = run.stages
     if cancelled := stages.get(Stage.CANCELLED):
         return Finding("interrupt", "warning", "The plan was not approved", cancelled.line, cancelled.text)
@@ -124,8 +124,10 @@ def interrupt_finding(run: Run) -> Finding | None:
     forced = " twice, so the state may lack recent changes" if Stage.FORCED_STOP in stages else ""
     finding = Finding("interrupt", "error", f"Interrupted{forced}", interrupt.line)
     walk = next((walk for walk in reversed(run.walks) if walk.line < interrupt.line), None)
-    for visit in walk.visits[:] if walk and walk.traced else ():
+    for visit in walk.visits[:] if walk else ():
         is_work = visit.slot is not None or visit.address.kind == "provider"
+        if not visit.traced:  # only its failure shows that it was still open
+            is_work = failed.get(visit.address.text, 0) > interrupt.line
         if is_work and visit.line < interrupt.line and not 0 < visit.end_line < interrupt.line:
             text = (
                 f"{visit.address.text}: open for {duration(max(0.0, interrupt.time - visit.began))} by then"

@@ -10,7 +10,7 @@ from tftui.analysis.links import has_vertices
 from tftui.analysis.timing import short_provider
 from tftui.model.address import address_of
 from tftui.parse.events import Stage
-from tftui.text import counted, duration, one_line
+from tftui.text import counted, duration, one_line, some
 
 _DONE = {
     "create": "created",
@@ -117,7 +117,7 @@ def _cut_off(diagnosis: Diagnosis) -> str:
     if stuck and (not stuck.addresses or stuck.inferred):
         return stuck.message
     if stuck:
-        return f"The log is cut off: {short_provider(stuck.message)}"
+        return f"Cut off: {short_provider(stuck.message)}"
     if run.graphs and diagnosis.command not in ("init", "output", "show", "state", "console", "version"):
         graph = run.graphs[-1]
         doing = f"in the {graph.name} walk" if graph.walk else f"while the {graph.name} graph was being built"
@@ -128,6 +128,8 @@ def _cut_off(diagnosis: Diagnosis) -> str:
         )
     if diagnosis.work.all:
         return "The log is cut off, with no error so far"
+    if run.has_banner and diagnosis.command in ("plan", "apply", "destroy") and not diagnosis.live:
+        return "The log stops before any graph is built; if Terraform exited, the reason is on the console"
     return f"The log shows no error, nor how the {diagnosis.command or 'run'} ended"
 
 
@@ -139,21 +141,24 @@ def _asides(diagnosis: Diagnosis) -> list[str]:
     if kinds["retry"]:
         asides.append(counted(kinds["retry"], "retry", "retries"))
     if warned := kinds["warning"] + kinds["inconsistent"]:
-        asides.append(counted(warned, "warning"))
+        where = {a for f in diagnosis.findings if f.kind in ("warning", "inconsistent") for a in f.addresses}
+        asides.append(counted(warned, "warning") + (f" on {counted(len(where), 'instance')}" if where else ""))
     return asides
 
 
 def damage(diagnosis: Diagnosis) -> Iterator[str]:
     """What was odd about the run's dumps."""
     run = diagnosis.run
-    for graph in run.graphs[:]:
-        shape = graph.shape()
-        if is_torn(graph):
-            yield f"The {graph.name} graph's dumps are torn (line {graph.line}), so it is recovered in part."
-        elif shape and shape.unindented:
-            yield f"The {graph.name} graph's dumps lost their indentation; its edges were recovered from their order."
-        if not is_complete(run, graph) and not diagnosis.live and (not is_torn(graph) or not graph.walk):
-            yield f"The {graph.name} graph's build is cut off (line {graph.steps[-1].line if graph.steps else graph.line})."
+    graphs = run.graphs[:]
+    if torn := [graph for graph in graphs if is_torn(graph)]:
+        names = some(list({graph.name: None for graph in torn}), 6)
+        yield f"The dumps are torn, so these graphs are recovered only in part: {names} (line {torn[0].line})."
+    if any((shape := graph.shape()) and shape.unindented and not shape.torn for graph in graphs):
+        yield "The dumps have lost their indentation; the edges were recovered from the order of the rows."
+    for graph in graphs[-1:]:
+        if not is_complete(run, graph) and not diagnosis.live and not (graph in torn and graph.walk):
+            line = graph.steps[-1].line if graph.steps else graph.line
+            yield f"The build of the {graph.name} graph is cut off (line {line})."
 
 
 def blind_spots(diagnosis: Diagnosis) -> Iterator[str]:

@@ -27,6 +27,7 @@ class Recorder:
         self._walk: Walk | None = None
         self._announces_graphs = False
         self._unowned_errors: list[events.Diagnostic] = []
+        self._hint: events.Diagnostic | None = None
         self._console_clock = 0.0
 
     def touch(self, event: Event) -> None:
@@ -237,8 +238,12 @@ class Recorder:
 
     def diagnostic(self, event: events.Diagnostic) -> None:
         self.run.diagnostics[event.line, event.part] = event
-        if event.origin == "eval" and event.vertex is None:
+        if event.origin == "hint":
+            self._hint = event
+        elif event.origin == "eval" and event.vertex is None:
             self._unowned_errors = [*self._unowned_errors[-100:], event]
+            if self._hint and event.line <= self._hint.line + 1:  # at DEBUG no exit will name the vertex
+                event.vertex = self._hint.vertex
 
     def panic(self, event: events.Panic) -> None:
         self.run.panics[event.line] = event

@@ -102,7 +102,8 @@ class ConsoleReader:
             self.record_started()
             self._out += events
             return True
-        if (start := ERROR_START.match(text)) and (start["bar"] or not in_body):
+        quoted = in_body or (self._error is not None and self._error.is_in_its_detail)
+        if (start := ERROR_START.match(text)) and (start["bar"] or not quoted):
             self._close_error()
             self._error = ErrorBlock(line, time, start)
             return True

@@ -32,7 +32,15 @@ class ErrorBlock:
         if start["kind"] == "Warning":
             self._diagnostic.severity = "warning"
         self._in_excerpt = False
+        self._last_was_source = False
         self._blanks = 0
+
+    @property
+    def is_in_its_detail(self) -> bool:
+        """Whether a line that says `Error:` here is quoted: a new block comes after a blank line of its own."""
+        if self.bar or "" not in self._lines:  # a copy may have lost its blank lines
+            return False
+        return self._blanks == 0 or (self._blanks == 1 and self._last_was_source)
 
     def take(self, text: str) -> bool:
         """Whether the line belongs to the block."""
@@ -41,11 +49,15 @@ class ErrorBlock:
                 return False
             text = text.lstrip()[len(self.bar) + 1 :]
         else:
+            # Two blank lines end it, unless its source is still to come.
+            ended = self._blanks > 1 and text and not (_WITH.match(text) or _ON.match(text))
             self._blanks = 0 if text else self._blanks + 1
-            if self._blanks > 1 or _NOT_TERRAFORM.match(text):
+            if ended or _NOT_TERRAFORM.match(text):
                 return False
         if len(self._lines) < _MOST_LINES and not self._take_source(text):
             self._lines.append(text)
+        if text:
+            self._last_was_source = self._in_excerpt
         return bool(self.bar) or len(self._lines) < _MOST_LINES
 
     def _is_garbled_end(self) -> bool:

@@ -7,6 +7,11 @@ from typing import NamedTuple
 from tftui.parse.names import ADDRESS, modern
 
 _HEADING = re.compile(r"\d{1,9} (?:errors?|error\(s\)) occurred:$|\d{1,9} problems:$")
+# Any other text before a list is a provider's own error, of which the list is only the detail.
+_LEAD_IN = re.compile(
+    r"Error (?:applying|running|creating|refreshing|asking|importing|loading|configuring|validating|parsing)"
+    r"(?: plan| state| for user input| config| modules)?:"
+)
 _BULLET = re.compile(r"\n[ \t]*+\* ")
 _DASH = re.compile(r"\n- ")
 _OWNER = re.compile(rf"({ADDRESS})(?: \([\w #]{{1,40}}\))?: ")
@@ -21,8 +26,9 @@ class ListedError(NamedTuple):
 def split_errors(text: str) -> Iterator[ListedError]:
     """Each error of a list, or the text itself if it is no list."""
     first, _, rest = text.strip().partition("\n")
-    heading = _HEADING.search(first.rstrip())
-    if heading or (first.endswith(":") and _HEADING.match(rest.lstrip().partition("\n")[0])):
+    before_list = _LEAD_IN.match(first)
+    after_lead_in = first[before_list.end() :].strip() if before_list else first.strip()
+    if _HEADING.match(after_lead_in or rest.lstrip().partition("\n")[0]):
         bullet = _DASH if first.endswith("problems:") else _BULLET
         items = bullet.split("\n" + rest)[1:] or [text]
     else:

@@ -54,7 +54,9 @@ def _problems(diagnosis: Diagnosis) -> Iterator[str]:
     if findings:
         yield "Problems"
     serious = any(finding.severity == "error" for finding in findings)
-    shown = [f for f in findings if not (serious and f.kind == "inconsistent")][:_MOST_FINDINGS]
+    minor = [finding for finding in findings if finding.kind == "inconsistent"]
+    shown = findings[: len(findings) - len(minor)] + ([] if serious or len(minor) > _MOST_FINDINGS else minor)
+    shown = shown[:_MOST_FINDINGS] or minor[:3]
     for index, finding in enumerate(shown):
         yield f"  {finding.kind}: {headline(finding)}  (line {finding.line})"
         if index < 3 or finding.severity == "error":

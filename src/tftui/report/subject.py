@@ -31,5 +31,4 @@ class Subject:
 
     @property
     def notes(self) -> list[str]:
-        damaged = (note for diagnosis in self.diagnoses for note in damage(diagnosis))
-        return list(dict.fromkeys([*self.ingest.notes, *damaged, *blind_spots(self.main)]))
+        return [*self.ingest.notes, *damage(self.main), *blind_spots(self.main)]

@@ -56,7 +56,7 @@ RULES: list[Rule] = [
     Record(r"(?<=ERROR\] )(?:([^:\s]++): )?eval: \S+, err: (.*)", _eval_error),
     Record(rf"(?<=DEBUG\] )({ADDRESS}): apply errored, but [^:\n]*+: (.*)", _apply_error),
     Line(
-        rf"Errors while provisioning (({ADDRESS}) with \S++), so aborting",
+        rf'Errors while provisioning (({ADDRESS}) with "[^"\n]*+"), so aborting',
         lambda at, time, what, address: Diagnostic(
             at, time, "hint", f"Errors while provisioning {what}", "", address
         ),

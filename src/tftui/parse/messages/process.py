@@ -45,6 +45,7 @@ RULES: list[Rule] = [
     _stage(r"backend/local: waiting for the running operation to stop", Stage.INTERRUPT),
     _stage(r"backend/local: running operation was forcefully cancel", Stage.FORCED_STOP),
     _stage(r"t(?:erraform|ofu): Stop called", Stage.INTERRUPT),
+    _stage(r"t(?:erraform|ofu): stop complete", Stage.SHUTDOWN),
     _stage(rf'command: asking for input: "({QUOTED})"', Stage.PROMPT),
     _stage(r"statemgr\.Filesystem: unlocking", Stage.SHUTDOWN),
     _stage(r"plugin: waiting for all plugin processes", Stage.SHUTDOWN),
