@@ -120,7 +120,9 @@ def _from_panic(run: Run, panic: Panic) -> Finding:
 
 def _from_death(exits: list[PluginExited], first_failure: Failure) -> Finding:
     if not exits:
-        return Finding("crash", "error", first_failure.summary, first_failure.line, who="A plugin died", in_plugin=True)
+        return Finding(
+            "crash", "error", first_failure.summary, first_failure.line, who="A plugin died", in_plugin=True
+        )
     exit = exits[0]
     finding = Finding("crash", "error", f"plugin process exited: {exit.error}", exit.line)
     finding.who, finding.in_plugin = f"{_provider(exit.path)} died", True

@@ -32,7 +32,9 @@ def cycle_findings(run: Run, told: list[Failure]) -> list[Finding]:
                 origin = links.origin(vertex, target)
                 step = f" (added by {origin.step})" if origin.step else ""
                 text = f"{vertex} waits for {target}{step}"
-                finding.evidence.append(Evidence(text, origin.line or finding.line, address_of(vertex).text))
+                finding.evidence.append(
+                    Evidence(text, origin.line or finding.line, address_of(vertex).text, vertex, origin.step)
+                )
             findings.append(finding)
         if not loops and not told:
             findings.append(Finding("error", "error", "Graph validation failed", graph.rejected.line))

@@ -17,6 +17,8 @@ class Evidence(NamedTuple):
     text: str
     line: int
     address: str | None = None
+    vertex: str | None = None  # of a hop in a cycle
+    step: str | None = None  # the step that added its edge
 
 
 @dataclass(eq=False)

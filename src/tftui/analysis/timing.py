@@ -35,12 +35,12 @@ class WalkTiming:
     def seconds(self) -> float:
         return self.end - self.start
 
-    def busy(self, columns: int, start: float, end: float) -> list[int]:
+    def busy(self, columns: int, start: float, end: float, now: float) -> list[int]:
         """How many slots were held in the middle of each column."""
         steps = [0] * (columns + 1)
         scale = columns / max(end - start, 1e-9)
         for work in self.work:
-            if work.began is not None and (seconds := work.seconds(self.end)):
+            if work.began is not None and (seconds := work.seconds(now)):
                 first = min(columns, max(0, round((work.began - start) * scale)))
                 steps[first] += 1
                 steps[min(columns, max(first, round((work.began + seconds - start) * scale)))] -= 1

@@ -21,12 +21,12 @@ _DONE = {
 }
 
 
-def title(diagnosis: Diagnosis) -> str:
-    """`Terraform 1.15.5 apply · 1m58s`."""
+def title(diagnosis: Diagnosis, drift: float = 0.0) -> str:
+    """`Terraform 1.15.5 apply · 1m58s`. `drift`: the time since a live run's last line."""
     run = diagnosis.run
     product = {"opentofu": "OpenTofu", "terraform": "Terraform"}.get(run.product or "")
     name = " ".join(filter(None, (run.unit and f"[{run.unit}]", product, run.version, diagnosis.command)))
-    seconds = diagnosis.seconds
+    seconds = int((diagnosis.seconds or 0) + drift) if drift else diagnosis.seconds
     return " · ".join(filter(None, (name, duration(seconds) if seconds else None)))
 
 
@@ -142,7 +142,9 @@ def _asides(diagnosis: Diagnosis) -> list[str]:
         asides.append(counted(kinds["retry"], "retry", "retries"))
     if warned := kinds["warning"] + kinds["inconsistent"]:
         where = {a for f in diagnosis.findings if f.kind in ("warning", "inconsistent") for a in f.addresses}
-        asides.append(counted(warned, "warning") + (f" on {counted(len(where), 'instance')}" if where else ""))
+        asides.append(
+            counted(warned, "warning") + (f" on {counted(len(where), 'instance')}" if where else "")
+        )
     return asides
 
 

@@ -37,6 +37,7 @@ class Walk:
         self.line = line
         self.time = time
         self.visits: list[Visit] = []
+        self.first_visits: dict[str, int] = {}  # lines, for what is no instance
         self.skipped: dict[str, int] = {}
         self.waits: deque[Waits] = deque()
         self.reached_root = False
@@ -65,6 +66,8 @@ class Walk:
 
     def _add(self, visit: Visit) -> Visit:
         self.visits.append(visit)
+        if not visit.is_instance:
+            self.first_visits.setdefault(visit.address.text, visit.line)
         if same := self._open.get(visit.address.text):
             same.append(visit)
         else:

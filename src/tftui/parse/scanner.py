@@ -16,7 +16,7 @@ from tftui.parse.envelope import STAMPED, Clock
 from tftui.parse.events import Event, Fold, Tick, Waits
 from tftui.parse.loose_rows import LooseRows
 from tftui.parse.messages import building, failures, process, ui_stream, walking
-from tftui.parse.messages.rule import Body, Line, Record, Rule
+from tftui.parse.messages.rule import Body, Record, Rule
 
 # The commonest lines that no rule wants, refused before any rule is tried.
 _NOISE = (

@@ -4,6 +4,7 @@ A few wrappers quote or end the line, and are known by name. Any other is a pref
 the first piece of Terraform's own text starts.
 """
 
+import copy
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -116,6 +117,12 @@ class Wrappers:
     def absent(self) -> bool:
         """Whether the log has shown that it is not wrapped."""
         return self._bare_records >= 2
+
+    def fresh(self) -> "Wrappers":
+        """A copy for reading a line out of turn, which leaves this one as it is."""
+        twin = copy.copy(self)
+        twin._prefixes = self._prefixes[:]
+        return twin
 
     def peel(self, line: str) -> str:
         """The line as Terraform wrote it. Sets `continues` and `unfinished` for it."""

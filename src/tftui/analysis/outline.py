@@ -1,0 +1,178 @@
+"""Modules, their resources and their instances as a tree, with status and time rolled up."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tftui.analysis.diagnosis import Diagnosis
+from tftui.analysis.links import Links
+from tftui.model.address import address_of, module_path, without_keys
+
+# A parent has the first of these that any child has.
+STATES = ("failed", "running", "blocked", "skipped", "queued", "planned", "started", "done", "unchanged", "")
+_GROUPS = {
+    "variable": "variables",
+    "local": "locals",
+    "output": "outputs",
+    "provider": "providers",
+    "check": "checks",
+    "action": "actions",
+    "other": "plumbing",
+}
+_GROUP_ORDER = {name: order for order, name in enumerate(_GROUPS.values(), 2)}
+_RANK = {state: rank for rank, state in enumerate(STATES)}
+_INDEX = re.compile(r"\[(\d{1,18})\]$")
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    key: str  # an address, or for a group its module and its name in brackets
+    label: str
+    parent: str | None
+    is_group: bool = False
+    children: list["Node"] = field(default_factory=list)
+    state: str = ""
+    seconds: float | None = None
+
+    def leaves(self) -> list["Node"]:
+        found, todo = [], [self]
+        while todo:
+            node = todo.pop()
+            todo += node.children
+            if not node.children:
+                found.append(node)
+        return found
+
+    def tally(self) -> Counter[str]:
+        """States of what it holds: of its resources, unless it is a group."""
+        leaves = self.leaves()
+        return Counter(n.state for n in leaves if self.is_group or address_of(n.key).kind == "resource")
+
+
+class Outline:
+    """`links`: the graph whose vertices it shows beside the run's resources, or instead of them at a step."""
+
+    def __init__(self, diagnosis: Diagnosis, links: Links | None, *, plumbing: bool) -> None:
+        self._diagnosis, self._links = diagnosis, links
+        self.root = Node("", "", None)
+        self.nodes: dict[str, Node] = {"": self.root}
+        at_a_step = links is not None and links.step is not None
+        addresses = dict.fromkeys([] if at_a_step else [*diagnosis.resources, *diagnosis.failed])
+        expanded = {address_of(address).config for address in addresses}
+        for address in links.vertices_of if links else ():
+            if address not in expanded:
+                addresses[address] = None
+        for address in addresses:
+            if plumbing or address_of(address).kind != "other":
+                self._place(address)
+        for vertex in links.direct if links and plumbing else ():
+            owner = self.nodes.get(address_of(vertex).text)
+            if owner and vertex not in self.nodes:
+                self._add(vertex, address_of(vertex).suffix, owner)
+        self._roll_up()
+
+    def _add(self, key: str, label: str, parent: Node, *, is_group: bool = False) -> Node:
+        node = self.nodes[key] = Node(key, label, parent.key, is_group)
+        parent.children.append(node)
+        return node
+
+    def _module(self, module: str) -> Node:
+        if module in self.nodes:
+            return self.nodes[module]
+        node, path = self.root, ""
+        for call in module_path(module):
+            name, bracket, key = call.partition("[")
+            node = self.nodes.get(path + name) or self._add(path + name, name, node)
+            if bracket:
+                node = self.nodes.get(path + call) or self._add(path + call, bracket + key, node)
+            path += call + "."
+        return node
+
+    def _place(self, text: str) -> None:
+        address = address_of(text)
+        if text in self.nodes:
+            return
+        if address.kind == "module":
+            self._module(text)
+            return
+        parent = self._module(address.module)
+        name, bracket, key = address.local.partition("[")
+        if address.kind != "resource":
+            group = f"{address.module} ({_GROUPS[address.kind]})"
+            parent = self.nodes.get(group) or self._add(group, _GROUPS[address.kind], parent, is_group=True)
+            self._add(text, address.local, parent)
+        elif bracket:
+            resource = text[: -len(bracket + key)]
+            self._add(text, bracket + key, self.nodes.get(resource) or self._add(resource, name, parent))
+        else:
+            self._add(text, name, parent)
+
+    def _roll_up(self) -> None:
+        for node in reversed(self.nodes.values()):  # children were added after their parents
+            resource = self._diagnosis.resources.get(node.key)
+            node.state = self._own_state(node.key)
+            node.seconds = resource.seconds if resource else None
+            if node.children:
+                node.children.sort(key=_order)
+                # A module is as its resources are: its variables are done long before.
+                telling = [c.state for c in node.children if not c.is_group or c.state == "failed"]
+                own = [node.state] if resource or node.state == "failed" else []
+                node.state = min(telling + own, key=_RANK.__getitem__, default="")
+                node.seconds = sum(child.seconds or 0 for child in node.children) or node.seconds
+
+    def _own_state(self, key: str) -> str:
+        if resource := self._diagnosis.resources.get(key):
+            if resource.status == "unknown":
+                return "started" if resource.started else ""
+            return "queued" if resource.awaits_slot else resource.status
+        if key in self._diagnosis.failed:
+            return "failed"
+        return "" if address_of(key).kind == "resource" else self._walked.get(key, "")
+
+    @cached_property
+    def _walked(self) -> dict[str, str]:
+        """The states of what is no resource, from the graph's own walk."""
+        walk = self._links.graph.walk if self._links and self._links.step is None else None
+        if walk is None:
+            return {}
+        states = {}
+        over = self._diagnosis.ending.closed
+        for visit in walk.visits[:]:
+            if not visit.is_instance and visit.address.suffix != "(close)":
+                states[visit.address.config] = "done" if visit.end_line or over else "running"
+        for vertex in list(walk.skipped):
+            if (address := address_of(vertex)).suffix != "(close)":
+                states[address.config] = "skipped"
+        return states
+
+    def state(self, address: str) -> str:
+        """Of any address, also one that stands for instances in several module instances."""
+        if node := self.nodes.get(address):
+            return node.state
+        states = (self.nodes[key].state for key in self.instances(address))
+        return min(states, key=_RANK.__getitem__, default=self._own_state(address))
+
+    def instances(self, config: str) -> list[str]:
+        return self._by_config.get(config, [])
+
+    @cached_property
+    def _by_config(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for key in self.nodes:
+            if "[" in key:
+                found.setdefault(without_keys(key), []).append(key)
+        return found
+
+    def nearest(self, address: str) -> Node | None:
+        """The node of an address, or else of its resource or its first instance."""
+        config = without_keys(address)
+        candidates = (address, config, *self.instances(config)[:1])
+        return next((self.nodes[key] for key in candidates if key and key in self.nodes), None)
+
+
+def _order(node: Node) -> tuple[int, int, str]:
+    if node.is_group:
+        return _GROUP_ORDER[node.label], 0, ""
+    index = _INDEX.match(node.label) if node.label[:1] == "[" else None
+    return not node.label.startswith("module."), int(index[1]) if index else 0, node.label

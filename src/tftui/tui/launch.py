@@ -1,0 +1,27 @@
+"""Starts the explorer on a terminal, and leaves the terminal as it was."""
+
+import gc
+import sys
+
+from tftui.ingest import Ingest
+from tftui.limits import BadInput
+from tftui.source.stream import Source
+from tftui.tui.loader import Loader
+
+
+def run_explorer(source: Source, *, follow: bool, writer_is_piped: bool = False) -> int:
+    gc.disable()  # start-up makes many objects and no garbage
+    loader = Loader(Ingest(source), follow=follow)
+    snapshot = loader.prime()
+
+    from tftui.tui.terminal import TerminalExplorer
+
+    app = TerminalExplorer(loader, snapshot, writer_is_piped=writer_is_piped)
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 50)
+    gc.enable()
+    sys.setswitchinterval(0.001)  # a key needs the interpreter many times, and the loader holds it between
+    error = app.run()
+    if error:
+        raise BadInput(error)
+    return app.return_code or 0

@@ -1,0 +1,1 @@
+"""The log view: which lines are shown, and the searches behind it."""

@@ -1,0 +1,66 @@
+"""The lines on show, as a chain that can be stepped along. Nothing is counted up front, so size is free."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from tftui.ingest import Ingest
+from tftui.model.log import Folded
+
+_LEAST_FOLDED = 3
+
+
+class Visible:
+    def __init__(self, ingest: Ingest) -> None:
+        self._ingest = ingest
+        self.only: Sequence[int] | None = None  # what a filter has left
+        self.folding = True
+        self.opened: set[int] = set()  # folds, by their first line
+
+    def fold_at(self, line: int) -> Folded | None:
+        """The fold that holds the line, open or not."""
+        folds = self._ingest.log.folds
+        index = bisect_right(folds, line, key=lambda fold: fold.first)
+        fold = folds[index - 1] if index and self.folding and self.only is None else None
+        return fold if fold and line <= fold.last and fold.last - fold.first + 1 >= _LEAST_FOLDED else None
+
+    def closed_fold_at(self, line: int) -> Folded | None:
+        fold = self.fold_at(line)
+        return fold if fold and fold.first not in self.opened else None
+
+    def nearest(self, line: int) -> int | None:
+        """The row that stands for a line."""
+        if self.only is not None:
+            return self.only[min(bisect_left(self.only, line), len(self.only) - 1)] if self.only else None
+        line = max(1, min(line, self._ingest.lines.count))
+        fold = self.closed_fold_at(line)
+        return (fold.first if fold else line) if self._ingest.lines.count else None
+
+    def after(self, line: int) -> int | None:
+        if self.only is not None:
+            index = bisect_right(self.only, line)
+            return self.only[index] if index < len(self.only) else None
+        fold = self.closed_fold_at(line)
+        following = (fold.last if fold else line) + 1
+        return following if following <= self._ingest.lines.count else None
+
+    def before(self, line: int) -> int | None:
+        if self.only is not None:
+            index = bisect_left(self.only, line)
+            return self.only[index - 1] if index else None
+        return self.nearest(line - 1) if line > 1 else None
+
+    def step(self, line: int, rows: int) -> int:
+        for _ in range(abs(rows)):
+            line = (self.after(line) if rows > 0 else self.before(line)) or line
+        return line
+
+    def rows_from(self, line: int | None, count: int) -> list[int]:
+        rows: list[int] = []
+        while line is not None and len(rows) < count:
+            rows.append(line)
+            line = self.after(line)
+        return rows
+
+    def reveal(self, line: int) -> None:
+        if (fold := self.closed_fold_at(line)) and fold.first != line:
+            self.opened.add(fold.first)

@@ -1,0 +1,1 @@
+"""What the inspector and the reader show, as rows."""

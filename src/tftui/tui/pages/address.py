@@ -1,0 +1,248 @@
+"""The inspector's page for an address: its state, its problems, and what it is tied to."""
+
+from functools import partial
+from itertools import pairwise
+
+from tftui.analysis import relations
+from tftui.analysis.calls import HttpCall, ProviderCall
+from tftui.analysis.links import Links
+from tftui.analysis.outline import STATES, Node
+from tftui.analysis.relations import Relation
+from tftui.analysis.resources import Resource
+from tftui.analysis.retries import latest_refusal
+from tftui.analysis.steps import step_change
+from tftui.analysis.timing import short_provider
+from tftui.model.address import address_of
+from tftui.text import counted, duration
+from tftui.tui.line import Line, Span
+from tftui.tui.pages import findings
+from tftui.tui.pages.page import Link, Page
+from tftui.tui.palette import glyph, line_number, state_style
+from tftui.tui.selection import Chain
+from tftui.tui.session import Session
+
+_MOST_FINDINGS = 40
+
+
+def first_line(session: Session, address: str) -> int | None:
+    """The line of the log that is most about an address."""
+    diagnosis, graph = session.diagnosis, session.selection.graph
+    if resource := diagnosis.resources.get(address):
+        return resource.line
+    if address in diagnosis.failed:
+        return diagnosis.failed[address]
+    node = session.outline.nearest(address)
+    leaves = node.leaves()[:200] if node else []
+    if lines := [diagnosis.resources[leaf.key].line for leaf in leaves if leaf.key in diagnosis.resources]:
+        return min(lines)
+    vertices = session.links.resolve(address) if session.links else []
+    if graph and graph.walk:
+        if line := next(
+            filter(None, map(graph.walk.skipped.get, vertices)), graph.walk.first_visits.get(address)
+        ):
+            return line
+    listings = (graph.references.get(vertex) for vertex in vertices) if graph else ()
+    return next((listing.line for listing in listings if listing), graph.line if graph else None)
+
+
+def address_page(page: Page, address: str) -> None:
+    session, diagnosis = page.session, page.session.diagnosis
+    node = session.outline.nodes.get(address)
+    if node and node.is_group:
+        page.add(Line(name=(f"{address_of(node.parent or '').text or 'root module'} · {node.label}", "bold")))
+        _children(page, node)
+        return
+    address = address_of(address).text
+    page.module = address_of(address).module
+    resource = diagnosis.resources.get(address)
+    line = first_line(session, address)
+    page.add(partial(_title, session, address, resource, line), line)
+    _facts(page, address, resource)
+    own = diagnosis.findings_at.get(address, [])[:_MOST_FINDINGS]
+    urgent = [
+        finding
+        for finding in own
+        if finding.severity != "info" and (finding.kind != "inconsistent" or not diagnosis.run.graphs)
+    ]
+    _blocker(page, address)
+    for finding in urgent:
+        findings.in_brief(page, finding, address)
+    if resource and resource.status == "running" and (refusal := latest_refusal(diagnosis.calls, address)):
+        if not any(finding.kind == "stuck" for finding in urgent):
+            page.text(refusal.text, "yellow", line=refusal.line, lead=("! ", "bold yellow"))
+    if node and node.children and address_of(address).kind == "module":
+        page.module = address
+        _children(page, node)
+    elif (
+        instances := node
+        and node.children
+        or [session.outline.nodes[key] for key in session.outline.instances(address)]
+    ):
+        page.heading("Instances", f"{len(instances):,}")
+        for instance in instances:
+            page.link(instance.key, "  ")
+    _relations(page, address)
+    if rest := [finding for finding in own if finding not in urgent]:
+        page.heading("Also noted")
+        for finding in rest:
+            findings.in_brief(page, finding, address)
+    _calls(page, diagnosis.calls.by_address.get(address, []))
+
+
+def _title(session: Session, address: str, resource: Resource | None, line: int | None) -> Line:
+    state = session.outline.state(address)
+    words = state
+    if resource and state == "running":
+        words += f" for {duration(int((resource.seconds or 0) + session.drift))}"
+    elif resource and state == "queued":
+        words = f"waiting for a slot for {duration(int(resource.queued + session.drift))}"
+    elif resource and resource.seconds is not None and state in ("failed", "done"):
+        words += f" {'after' if state == 'failed' else 'in'} {duration(resource.seconds)}"
+    if resource and resource.inferred:
+        words += " (inferred)"
+    after: list[Span] = (
+        [(f" · {resource.action}", "")] if resource and resource.action not in (None, "no-op") else []
+    )
+    after += [(" · ", ""), (words, state_style(state))] if words else []
+    return Line([glyph(state)] if state else [], (address, "bold"), after, line_number(line), keep_after=True)
+
+
+def _facts(page: Page, address: str, resource: Resource | None) -> None:
+    session = page.session
+    facts = []
+    problems = session.diagnosis.findings_at.get(address, [])
+    where = session.selection.run.declared.get(address_of(address).config)
+    if where := where or next((f.location for f in problems if f.location and not f.addresses[1:]), None):
+        facts.append(f"declared in {where}")
+    if resource and resource.queued >= 0.1 and not resource.awaits_slot:
+        facts.append(f"waited {duration(resource.queued)} for a slot")
+    if resource and resource.tainted:
+        facts.append("marked tainted")
+    creating = resource is not None and resource.started and resource.action in ("create", "replace")
+    cut_short = any(f.kind in ("crash", "interrupt") or "timeout" in f.message for f in problems)
+    if (
+        creating
+        and resource
+        and (
+            resource.status == "failed" and cut_short or resource.status == "running" and not session.is_live
+        )
+    ):
+        facts.append("its create had begun, so it may exist")
+    if facts:
+        page.text(" · ".join(facts), lead=("  ", ""))
+    graph, step = session.selection.graph, session.selection.step
+    if graph and step is not None and step < len(graph.steps):
+        change = step_change(graph, step)
+        said = f"As of step {step + 1}, {graph.steps[step].short_name}{f': {change}' if change else ''}"
+        page.text(said, "yellow", line=graph.steps[step].end_line or graph.steps[step].line, lead=("  ", ""))
+
+
+def _blocker(page: Page, address: str) -> None:
+    blockage = page.session.diagnosis.blockage
+    if blockage is None or page.session.outline.state(address) not in ("blocked", "skipped"):
+        return
+    chain = blockage.chain(address)
+    if len(chain) > 1:
+        page.heading("Blocked by the failure of")
+        page.link(chain[-1], "  → ", lambda: ("", page.session.diagnosis.failed.get(chain[-1])))
+        if chain[2:]:
+            page.text("through " + " → ".join(chain[1:-1]), "dim", lead=("      ", ""), most=2)
+
+
+def _children(page: Page, node: Node) -> None:
+    tally = node.tally()
+    page.heading(
+        "Contains", ", ".join(f"{tally[state]:,} {state}" for state in STATES if state and tally[state])
+    )
+    for child in node.children:
+        if not child.is_group:
+            page.link(child.key, "  ")
+        elif not any(not other.is_group for other in node.children):
+            for member in child.children:
+                page.link(member.key, "  ")
+
+
+def _relations(page: Page, address: str) -> None:
+    session = page.session
+    links = session.links_with(address)
+    if links is None or not links.direct:
+        if address_of(address).kind != "module":
+            page.note(
+                "No dependencies yet."
+                if session.diagnosis.live
+                else "This log has no graph. TF_LOG=TRACE records one."
+            )
+        return
+    if links is not session.links:
+        page.note(f"Not in the selected graph; shown from the {links.graph.name} graph.")
+    elif links.step is not None and not links.resolve(address):
+        page.note("Not in the graph at this step.")
+        return
+    for title, arrow, upstream in (("Waits for", "  → ", True), ("Needed by", "  ← ", False)):
+        direct = (relations.waits_for if upstream else relations.needed_by)(
+            links, address, plumbing=session.plumbing
+        )
+        if not direct and address_of(address).kind == "module":
+            continue
+        implied = sum(relation.implied for relation in direct)
+        count = f"{len(direct):,}{f', {implied:,} implied' if implied else ''}" if direct else "nothing"
+        page.heading(title, count)
+        for relation in direct:
+            name = relation.edge[upstream] if session.plumbing else None
+            page.link(relation.address, arrow, partial(_origin, links, relation), name=name)
+        if nearest := relations.nearest_resources(links, direct, upstream=upstream):
+            page.heading("Nearest resources " + ("it waits for" if upstream else "that need it"))
+            for relation in nearest:
+                via = f"via {address_of(relation.through or '').local}"
+                page.link(relation.address, arrow, lambda via=via: (via, None))  # type: ignore[misc]
+    if session.diagnosis.blockage and address in session.diagnosis.failed:
+        blocked = [
+            a for a in session.diagnosis.having("blocked") if session.diagnosis.blockage.cause(a) == address
+        ]
+        if blocked:
+            page.heading("It blocked", counted(len(blocked), "resource"))
+            for other in blocked:
+                page.link(other, "  ← ")
+
+
+def _origin(links: Links, relation: Relation) -> tuple[str, int | None]:
+    step, line = links.origin(*relation.edge)
+    return " · ".join(
+        filter(None, ("implied" if relation.implied else "", step and f"added by {step}"))
+    ), line
+
+
+def _calls(page: Page, calls: list[HttpCall | ProviderCall]) -> None:
+    if calls:
+        page.heading("Calls", "? marks a guess" if any(call.guessed for call in calls) else "")
+    for call in calls:
+        guess: Span = (" ?" if call.guessed else "", "dim")
+        if isinstance(call, HttpCall):
+            style = "red" if call.last.failed else "yellow" if call.is_trouble else "dim"
+            right = [
+                (call.story, style),
+                (f"{duration(call.seconds) if call.seconds is not None else '':>7}", ""),
+            ]
+            line = Line([("    ", "")], (call.request.operation, ""), [guess], right, keep_after=True)
+            page.rows.append(Link(line, ("call", call.request.line), call.request.line, target=call))
+        else:
+            took = "no answer" if call.end is None else duration(max(0.0, call.end - call.request.time))
+            page.add(Line([("  ", "")], (call.request.name, ""), [guess], [(took, "")]), call.request.line)
+
+
+def chain_page(page: Page, chain: Chain) -> None:
+    links = page.session.links_with(chain.start)
+    if links and not links.resolve(chain.goal):
+        links = page.session.links_with(chain.goal)
+    for start, goal in ((chain.start, chain.goal), (chain.goal, chain.start)):
+        if links and (vertices := links.chain(start, goal)):
+            turned = "The other way round: " if start != chain.start else ""
+            title = f"{turned}{short_provider(start)} waits for {short_provider(goal)}, in {counted(len(vertices) - 1, 'hop')}"
+            page.text(title, "bold")
+            page.link(address_of(vertices[0]).text, "  ", name=vertices[0])
+            for edge in pairwise(vertices):
+                relation = Relation(address_of(edge[1]).text, edge)
+                page.link(relation.address, "→ ", partial(_origin, links, relation), name=edge[1])
+            return
+    where = f" in the {links.graph.name} graph" if links else ": this log has no graph"
+    page.text(f"Neither of {chain.start} and {chain.goal} waits for the other{where}.", "bold")

@@ -1,0 +1,114 @@
+"""A finding, in brief under its resource or in full on a page of its own."""
+
+from tftui.analysis.crashes import is_own_frame, short_file, short_function
+from tftui.analysis.finding import Finding
+from tftui.analysis.verdict import headline
+from tftui.text import counted
+from tftui.tui.line import Line
+from tftui.tui.pages.page import Link, Page
+from tftui.tui.palette import line_number, severity
+
+_INDENT = ("  ", "")
+
+
+def in_brief(page: Page, finding: Finding, address: str) -> None:
+    if finding.kind == "crash":
+        _crash_in_brief(page, finding, address)
+        return
+    serious = finding.severity == "error"
+    guess = " (inferred)" if finding.inferred and finding.kind in ("error", "retry") else ""
+    message = headline(finding) if finding.kind == "cycle" else finding.message
+    own = [evidence for evidence in finding.evidence if evidence.address == address]
+    if finding.kind == "stuck" and own:
+        message, own = own[0].text.removeprefix(f"{address}: "), own[1:]
+    most = 3 if serious else 1 if finding.kind == "inconsistent" else 2
+    style = "red" if serious else ""
+    page.text(message + guess, style, line=finding.line, lead=severity(finding), most=most, target=finding)
+    if finding.kind in ("error", "warning") and finding.detail:
+        page.text(" ".join(finding.detail[:2000].split()), lead=_INDENT, most=3)
+    for evidence in own[:2]:
+        page.text(evidence.text.removeprefix(f"{address}: "), line=evidence.line, lead=_INDENT, most=2)
+
+
+def _crash_in_brief(page: Page, finding: Finding, address: str) -> None:
+    if address in finding.victims:
+        text = f"lost its plugin. {headline(finding)}"
+        page.text(text, line=finding.line, lead=severity(finding), most=2, target=finding)
+        return
+    prefix = (
+        "panic: " if finding.who.endswith("panicked") and not finding.message.endswith("panicked") else ""
+    )
+    text = f"{prefix}{finding.message}{' (resource inferred)' if finding.inferred else ''}"
+    page.text(text, "red", line=finding.line, lead=severity(finding), most=2, target=finding)
+    own = [frame for frame in finding.frames if is_own_frame(frame, finding)] or finding.frames
+    for frame in own[:1]:
+        more = f"  +{counted(len(own) - 1, 'frame')}" if own[1:] else ""
+        line = Line([_INDENT], (short_function(frame), "bold"), [(more, "dim")], [(short_file(frame), "")])
+        page.rows.append(Link(line, "frame", finding.line, target=finding))
+    for evidence in finding.evidence[-1:]:
+        page.text(evidence.text, line=evidence.line, lead=_INDENT, most=1)
+    if not finding.frames and finding.detail:
+        page.text(finding.detail, "dim", lead=_INDENT, most=2)
+
+
+def in_full(page: Page, finding: Finding) -> None:
+    title = f"{finding.who}: {finding.message}" if finding.kind == "crash" else finding.message
+    if finding.kind == "cycle" and finding.evidence:
+        _cycle(page, finding)
+        return
+    page.text(title, "bold", line=finding.line, lead=severity(finding))
+    if finding.location:
+        page.text(f"in {finding.location}", lead=_INDENT)
+    if (
+        finding.kind != "crash"
+        and finding.detail
+        and not (finding.evidence and finding.kind in ("stuck", "interrupt"))
+    ):
+        page.text(finding.detail, lead=_INDENT)
+    for evidence in finding.evidence:
+        page.text(evidence.text, line=evidence.line, lead=_INDENT, most=4)
+    culprits = [address for address in finding.addresses if address not in finding.victims]
+    if culprits:
+        name = (
+            "Set off by"
+            if finding.kind == "crash"
+            else f"On {counted(len(culprits), 'address', 'addresses')}"
+        )
+        page.heading(name, "inferred" if finding.inferred else "")
+        for address in culprits:
+            page.link(address, "  ")
+    if finding.frames:
+        _stack(page, finding)
+    if finding.victims:
+        page.heading("Lost their plugin", "" if culprits else "the log cannot tell which was the cause")
+        for address in finding.victims:
+            page.link(address, "  ")
+    if finding.kind == "crash" and finding.detail:
+        page.heading("Terraform said")
+        page.text(finding.detail, lead=_INDENT)
+
+
+def _stack(page: Page, finding: Finding) -> None:
+    own = [frame for frame in finding.frames if is_own_frame(frame, finding)] or finding.frames
+    hidden = len(finding.frames) - len(own)
+    page.heading("Stack", f"without {counted(hidden, 'library frame')}; 4 shows all" if hidden else "")
+    for frame in own:
+        page.add(Line([_INDENT], (short_function(frame), ""), right=[(short_file(frame), "")]), finding.line)
+
+
+def _cycle(page: Page, finding: Finding) -> None:
+    title = (
+        f"Dependency cycle of {len(finding.evidence)}: each waits for the next, and the last for the first"
+    )
+    page.add(
+        Line([severity(finding)], after=[(title, "bold")], right=line_number(finding.line)), finding.line
+    )
+    for index, hop in enumerate(finding.evidence):
+        note = f"edge added by {hop.step}" if hop.step else ""
+        page.link(
+            hop.address or "",
+            "→ " if index else "  ",
+            lambda note=note, hop=hop: (note, hop.line),
+            name=hop.vertex,
+        )  # type: ignore[misc]
+    page.note(f"→ back to {finding.addresses[0]}")

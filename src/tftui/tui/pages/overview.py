@@ -1,0 +1,109 @@
+"""The inspector's pages for a run, a graph and a build step."""
+
+from tftui.analysis import verdict
+from tftui.analysis.graphs import is_torn, summarise
+from tftui.analysis.steps import step_change
+from tftui.model.address import address_of
+from tftui.model.graph import Graph
+from tftui.text import counted, duration
+from tftui.tui.pages.page import Page
+from tftui.tui.palette import severity
+
+
+def run_page(page: Page) -> None:
+    diagnosis, snapshot = page.session.diagnosis, page.session.snapshot
+    page.text(
+        verdict.title(diagnosis) or "The run", "bold", line=diagnosis.run.line if snapshot.lines else None
+    )
+    if not diagnosis.live or diagnosis.is_over:
+        page.text(verdict.summary(diagnosis), most=4)
+    if diagnosis.resources:
+        page.text(
+            "Resources: "
+            + ", ".join(f"{count:,} {status}" for status, count in diagnosis.counts.most_common())
+        )
+    for finding in diagnosis.findings[:10]:
+        page.text(
+            verdict.headline(finding), line=finding.line, lead=severity(finding), most=2, target=finding
+        )
+    for note in notes(page):
+        page.note(note)
+
+
+def notes(page: Page) -> list[str]:
+    diagnosis = page.session.diagnosis
+    if diagnosis.live and not diagnosis.is_over:
+        return []
+    return [*page.session.snapshot.notes, *verdict.damage(diagnosis), *verdict.blind_spots(diagnosis)]
+
+
+def graph_page(page: Page, graph: Graph) -> None:
+    diagnosis = page.session.diagnosis
+    summary = summarise(diagnosis.run, graph)
+    size = "no dump"
+    if summary.vertices is not None:
+        size = f"{counted(summary.vertices, 'vertex', 'vertices')}, {counted(summary.edges or 0, 'edge')}"
+    page.text(f"{graph.name} graph · {counted(summary.steps, 'step')} · {size}", "bold", line=graph.line)
+    if is_torn(graph):
+        page.note("Its dumps are torn: each lacks rows, so only what they share is compared.")
+    elif not summary.complete and not diagnosis.live:
+        page.note("Its build is cut off. The last whole dump is shown.")
+    if not graph.steps:
+        page.note("Its steps are not in this log. TF_LOG=TRACE records them.")
+    elif any(not (step.dump or step.unchanged or step.is_group) for step in graph.steps[:-1]):
+        page.note("From Terraform 1.13 most steps log no dump. TF_GRAPH_TRACE=1 records them all.")
+    if graph.walk is None:
+        page.text("It was rejected, and never walked." if graph.rejected else "It has not been walked.")
+        return
+    walk = diagnosis.timing(graph)
+    page.text(
+        f"Walked in {duration(walk.seconds)}, with work on {counted(len(walk.work), 'resource')}",
+        line=graph.walk.line,
+    )
+    if walk.slot_verdict:
+        page.text(walk.slot_verdict, "yellow")
+    if walk.critical:
+        page.heading("Critical path", "the chain that ended last")
+    for work in walk.critical:
+        waited = work.queued(walk.end)
+        note = f"after {duration(waited)} queued" if waited >= 0.05 else ""
+        page.link(work.address, "  ", lambda note=note, work=work: (note, work.began_line), name=work.vertex)  # type: ignore[misc]
+
+
+def step_page(page: Page, graph: Graph, index: int) -> None:
+    step, change = graph.steps[index], step_change(graph, index)
+    took = f" · {duration(step.end - step.time)}" if step.end and step.time else ""
+    title = f"Step {index + 1} of {len(graph.steps)}: {step.type_name or 'its name is lost'}{took}"
+    page.text(title, "bold", line=step.end_line or step.line)
+    if change is None:
+        page.note(
+            "Its dump is cut off." if step.dump else "This step logged no dump. TF_GRAPH_TRACE=1 records one."
+        )
+        return
+    shape = graph.shape_after(index)
+    assert shape is not None or step.unchanged
+    if shape:
+        page.text(
+            f"{change}, leaving {counted(len(shape.edges), 'vertex', 'vertices')} and {counted(shape.edge_count, 'edge')}"
+        )
+    if shape and shape.torn:
+        page.note("The dump is torn, so only the rows that it shares with the one before are compared.")
+    if change.undumped_before:
+        page.note(
+            f"This includes {counted(change.undumped_before, 'step')} before it with no dump (TF_GRAPH_TRACE=1 adds them)."
+        )
+    for sign, verb, vertices, edges in (
+        ("+", "added", change.added_vertices, change.added_edges),
+        ("-", "removed", change.removed_vertices, change.removed_edges),
+    ):
+        if vertices:
+            page.heading(f"Vertices {verb}", f"{len(vertices):,}")
+        for vertex in vertices:
+            page.link(address_of(vertex).text, f"{sign} ", name=vertex)
+        if edges:
+            page.heading(f"Edges {verb}", f"{len(edges):,}")
+        above = None
+        for vertex, target in edges:
+            if vertex != above:
+                page.link(address_of(above := vertex).text, "  ", name=vertex)
+            page.link(address_of(target).text, f"  {sign} → ", name=target)

@@ -1,0 +1,101 @@
+"""The verdict."""
+
+from tftui.analysis import verdict
+from tftui.analysis.timing import short_provider
+from tftui.model.address import address_of
+from tftui.text import duration
+from tftui.tui.line import Line, Span, fit
+from tftui.tui.palette import ACCENT, OUTCOMES, state_style
+from tftui.tui.panes.canvas import Canvas
+
+_SILENCE = 10.0
+
+
+class Header(Canvas):
+    def paint(self) -> list[list[Span]]:
+        return [
+            [*spans, (" ", "")] for spans in fit([self._title(), self._story()], max(1, self.place.width - 1))
+        ]
+
+    def _title(self) -> Line:
+        session = self.session
+        snapshot, diagnosis = session.snapshot, session.diagnosis
+        word, colour = diagnosis.outcome.upper(), OUTCOMES[diagnosis.outcome][1]
+        right: list[Span] = []
+        if snapshot.loading:
+            word, colour = "LOADING", ACCENT
+            right = [
+                (f"{snapshot.fraction:.0%} · " if snapshot.fraction else "", ""),
+                (f"{snapshot.lines:,} lines", "dim"),
+            ]
+        elif not snapshot.is_log:
+            word, colour = "WAITING", ACCENT
+        elif session.is_live:
+            word, colour = "LIVE", ACCENT
+            right = [("following", "dim") if session.following else ("f to follow", "bold")]
+        elif diagnosis.outcome == "incomplete" and snapshot.age is not None and snapshot.age >= _SILENCE:
+            right = [(f"no write for {duration(snapshot.age)}", "dim")]
+        title = verdict.title(diagnosis, session.drift)
+        if len(snapshot.diagnoses) > 1:
+            title += f" · run {snapshot.diagnoses.index(diagnosis) + 1}/{len(snapshot.diagnoses)}"
+        after = [(f" · {title.removeprefix(' · ')}" if title else "", "")]
+        if (
+            len(word) + len(after[0][0]) + sum(len(text) for text, _ in right) + 16 > self.place.width
+            and not session.is_live
+        ):
+            right = []
+        badge = [(f" {word} ", f"bold reverse {colour}"), (" ", "")]
+        return Line(badge, (session.ingest.source.name, "bold"), after, right, keep_after=True)
+
+    def _story(self) -> Line:
+        session = self.session
+        snapshot, diagnosis = session.snapshot, session.diagnosis
+        if snapshot.error:
+            return Line(after=[(f" Stopped reading: {snapshot.error}", "bold red")])
+        if not snapshot.is_log:
+            return Line(after=[(" No Terraform output yet. Is TF_LOG set?", "")])
+        if diagnosis.awaits_answer and session.is_live:
+            return Line(after=[(f" {verdict.verdict(diagnosis)[0]}", "bold")])
+        if session.is_live or snapshot.loading:
+            return self._progress()
+        what, consequences = verdict.verdict(diagnosis)
+        tail: list[Span] = [(" · ".join(consequences), "")] if consequences else []
+        if len(what) + sum(len(text) + 3 for text, _ in tail) < self.place.width - 1:
+            return Line(after=[(f" {what}", "bold"), *((f" · {text}", style) for text, style in tail)])
+        return Line(after=[(f" {self._briefly(what)}", "bold")], right=[("· ", ""), *tail] if tail else [])
+
+    def _briefly(self, what: str) -> str:
+        """The error matters more than the module path, which the tree and the inspector both show."""
+        for finding in self.session.diagnosis.findings[:1]:
+            for address in finding.addresses[:1]:
+                return what.replace(short_provider(address), short_provider(address_of(address).local), 1)
+        return what
+
+    def _progress(self) -> Line:
+        session = self.session
+        diagnosis = session.diagnosis
+        counts = diagnosis.counts
+        waiting = counts["planned"] + counts["blocked"]
+        started = (
+            sum(r.status == "unknown" and r.started for r in diagnosis.resources.values())
+            if counts["unknown"]
+            else 0
+        )
+        running = counts["running"] + started
+        graphs = diagnosis.run.graphs
+        phase = f"{graphs[-1].name}{'' if graphs[-1].walk else ' graph'}: " if graphs else ""
+        spans: list[Span] = [(f" {phase}", "dim")]
+        for count, word, state in (
+            (counts["done"], "done", "done"),
+            (running, "running", "running"),
+            (waiting, "waiting", "planned"),
+            (counts["failed"], "failed", "failed"),
+        ):
+            spans += (f"{count:,} {word}", f"bold {state_style(state)}" if count else "dim"), (" · ", "dim")
+        spans[-1] = (f" of {counts['done'] + running + waiting + counts['failed']:,}", "")
+        silent = (
+            [(f"silent for {duration(int(session.drift))}", "bold yellow")]
+            if session.drift >= _SILENCE
+            else []
+        )
+        return Line(after=spans, right=silent)

@@ -1,0 +1,156 @@
+"""Modules, their resources and their instances."""
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING
+
+from tftui.analysis.outline import Node
+from tftui.analysis.stuck import Open, open_work, waiters
+from tftui.analysis.timing import short_provider
+from tftui.model.address import address_of
+from tftui.text import duration
+from tftui.tui.line import Line, Span, width_of
+from tftui.tui.palette import glyph, state_style
+from tftui.tui.panes.pane import ListPane, Row
+
+if TYPE_CHECKING:
+    from tftui.tui.app import Explorer
+
+_MOST_RUNNING = 30
+_WORTH_A_COUNT = ("failed", "running", "blocked", "skipped", "queued")
+
+
+class Tree(ListPane):
+    heading = "1 Tree"
+
+    def __init__(self, name: str, explorer: "Explorer") -> None:
+        super().__init__(name, explorer)
+        self._open: frozenset[str] = frozenset()
+        self._shown: str | None = None  # the address that the cursor was last put on
+        self._behind: dict[str, int] = {}
+
+    def basis(self) -> Hashable:
+        return self.session.outline, self._open, self.session.is_live
+
+    def sync(self) -> None:
+        outline, address = self.session.outline, self.session.selection.address
+        node = outline.nearest(address) if address else None
+        running = {item.address for item in self._open_work()} if self.session.following else set()
+        moved = node is not None and (address != self._shown or self.session.following)
+        if node and moved and address not in running:
+            parent = node.parent
+            while parent:
+                self._open |= {parent}
+                parent = outline.nodes[parent].parent
+        super().sync()
+        if node and moved:
+            self.go_to(("running", address) if address in running else node.key)
+        self._shown = address if node else None
+
+    def _open_work(self) -> list[Open]:
+        diagnosis = self.session.diagnosis
+        return open_work(diagnosis.run, diagnosis.resources)[:_MOST_RUNNING] if self.session.is_live else []
+
+    def build(self) -> list[Row]:
+        rows = [Row(item, ("running", item.address), item.line) for item in self._open_work()]
+        if rows:
+            run = self.session.diagnosis.run
+            self._behind = (
+                {end: len(behind) for end, behind in waiters(run.walks[-1], run.end).items()}
+                if run.walks
+                else {}
+            )
+            rows.append(Row(Line(after=[("─" * 12, "dim")]), selectable=False))
+        todo = [(node, 0) for node in reversed(self.session.outline.root.children)]
+        while todo:
+            node, depth = todo.pop()
+            rows.append(Row((node, depth), node.key))
+            if node.key in self._open:
+                todo += [(child, depth + 1) for child in reversed(node.children)]
+        return rows
+
+    def draw(self, row: Row) -> Line:
+        if isinstance(row.item, Line):
+            return row.item
+        if isinstance(row.item, Open):
+            return self._draw_running(row.item)
+        node, depth = row.item
+        indent = " " * min(depth * 2, self.text_width // 3)
+        arrow = ("▾ " if node.key in self._open else "▸ ") if node.children else "  "
+        name: Span = (short_provider(node.label), "dim" if node.is_group else "bold" if node.children else "")
+        count = [(f" ({len(node.children):,})", "dim")] if node.is_group else []
+        mark = glyph("" if node.is_group and node.state == "done" else node.state)
+        status = self._status(node)
+        if status[1:] and len(indent + name[0]) + width_of(status) + 5 > self.text_width:
+            status = status[1:]  # the inspector has the word, and the name matters more
+        return Line([(indent + arrow, "dim"), mark], name, count, status, keep_after=True)
+
+    def _draw_running(self, item: Open) -> Line:
+        behind = self._behind.get(item.address) or self._behind.get(address_of(item.address).config)
+        right = [
+            (f"holds {behind} " if behind else "", "dim"),
+            (self._ticking(item.seconds), state_style("running")),
+        ]
+        return Line([("  ", ""), glyph("running")], (short_provider(item.address), "bold"), right=right)
+
+    def _ticking(self, seconds: float | None) -> str:
+        return duration(int((seconds or 0) + self.session.drift))
+
+    def _status(self, node: Node) -> list[Span]:
+        style = state_style(node.state)
+        spans: list[Span] = []
+        if node.children and node.state in _WORTH_A_COUNT:
+            spans.append((f"{node.tally()[node.state] or ''} {node.state}".lstrip(), style))
+        elif not node.children and (node.state in _WORTH_A_COUNT or node.state in ("planned", "started")):
+            resource = self.session.diagnosis.resources.get(node.key)
+            to_do = resource and resource.action and node.state == "planned"
+            spans.append((f"to {resource.action}" if resource and to_do else node.state, style))
+        if node.state == "running" and not node.children and self.session.is_live:
+            spans.append((f" {self._ticking(node.seconds)}", style))
+        elif (
+            node.seconds is not None
+            and not (node.children and spans)
+            and (node.seconds >= 0.1 or node.state == "done")
+        ):
+            spans.append((f" {duration(node.seconds)}", "dim" if node.seconds < 1 else ""))
+        return spans
+
+    def captions(self) -> tuple[str, str]:
+        chosen = self.session.selection
+        at_step = chosen.graph and chosen.step is not None and chosen.step < len(chosen.graph.steps)
+        caption = (
+            f"after {chosen.graph.steps[chosen.step].short_name}"
+            if chosen.graph and chosen.step is not None and at_step
+            else ""
+        )
+        return caption, self.position()
+
+    def why_empty(self) -> str:
+        if self.session.snapshot.loading or self.session.is_live:
+            return "No resources yet."
+        if self.session.selection.step is not None:
+            return "The graph has no vertices at this step, or the log has no dump of it."
+        return "This run names no resources. 4 shows its log."
+
+    def chosen(self, row: Row) -> None:
+        self._shown = row.item.address if isinstance(row.item, Open) else row.item[0].key
+        self.session.select(address=self._shown)
+
+    def do_open(self) -> None:
+        node = self._node()
+        if node and node.children:
+            self._open ^= {node.key}
+            self.session.following = False
+        elif self.row:
+            self.chosen(self.row)
+            self.explorer.focus_on("inspector")
+
+    def do_close(self) -> None:
+        node = self._node()
+        if node and node.key in self._open:
+            self._open -= {node.key}
+            self.session.following = False
+        elif node and node.parent and self.go_to(node.parent):
+            self.move(0)
+
+    def _node(self) -> Node | None:
+        return self.row.item[0] if self.row and type(self.row.item) is tuple else None

@@ -1,0 +1,60 @@
+"""The one selection that every pane shows and can change."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tftui.analysis.diagnosis import Diagnosis, main_run
+from tftui.analysis.finding import Finding
+from tftui.analysis.graphs import is_complete
+from tftui.analysis.links import has_vertices
+from tftui.analysis.stuck import open_work
+from tftui.model.graph import Graph
+from tftui.model.run import Run
+
+
+@dataclass(frozen=True)
+class Chain:
+    start: str
+    goal: str
+
+
+# What the inspector shows in place of the address.
+Topic = Finding | Chain | Literal["run", "graph", "step"]
+
+
+@dataclass(frozen=True)
+class Selection:
+    run: Run
+    graph: Graph | None = None
+    step: int | None = None  # None: the graph as it was walked
+    address: str | None = None
+    topic: Topic | None = None
+
+
+def home_graph(diagnosis: Diagnosis) -> Graph | None:
+    """The graph that failed or is being walked, else the last complete one that did the run's work."""
+    run = diagnosis.run
+    graphs = run.graphs[:]
+    if graphs and (graphs[-1].rejected or (graphs[-1].walk and graphs[-1].name != "init")):
+        return graphs[-1]
+    main = [
+        g for g in graphs if g.name in ("apply", "plan", "plan-destroy", "validate") and is_complete(run, g)
+    ]
+    return (main or [graph for graph in graphs if has_vertices(graph)] or graphs or [None])[-1]
+
+
+def home(diagnosis: Diagnosis) -> Selection:
+    """On what went wrong, or on what is running."""
+    run, graph = diagnosis.run, home_graph(diagnosis)
+    finding = next((f for f in diagnosis.findings if f.severity == "error" or f.kind == "stuck"), None)
+    if finding:
+        about_one = finding.addresses and finding.kind != "cycle"
+        return Selection(
+            run, graph, None, next(iter(finding.addresses), None), None if about_one else finding
+        )
+    running = open_work(run, diagnosis.resources) if diagnosis.live and not diagnosis.is_over else []
+    return Selection(run, graph, None, running[0].address if running else None)
+
+
+def current_run(diagnoses: list[Diagnosis]) -> Diagnosis:
+    return diagnoses[-1] if diagnoses[-1].live and diagnoses[-1].run.unit is None else main_run(diagnoses)

@@ -1,0 +1,49 @@
+"""The explorer on a real terminal: signals, and the places where Textual's defaults do not suit."""
+
+import asyncio
+import codecs
+import os
+import signal
+import threading
+from typing import Any
+
+from textual.drivers import linux_driver
+
+from tftui.limits import BadInput
+from tftui.tui.app import Explorer
+
+_TIME_TO_LEAVE = 2.0
+
+
+def _lenient_decoder(encoding: str) -> Any:
+    """Textual's own dies of a typed byte that is not UTF-8."""
+    return lambda: codecs.getincrementaldecoder(encoding)("replace")
+
+
+linux_driver.getincrementaldecoder = _lenient_decoder  # type: ignore[attr-defined,assignment]
+
+
+class TerminalExplorer(Explorer):
+    def on_load(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def leave(number: int, _: object) -> None:
+            loop.call_soon_threadsafe(self.exit, None, 128 + number)
+            # A terminal that has gone, or stopped reading, would hold the event loop for ever.
+            deadline = threading.Timer(_TIME_TO_LEAVE, os._exit, [128 + number])
+            deadline.daemon = True
+            deadline.start()
+
+        for number in (signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, leave)
+
+    def _handle_exception(self, error: Exception) -> None:
+        """One line, where Textual would print every local variable, and with them the log's secrets."""
+        if os.environ.get("TFTUI_DEBUG"):
+            super()._handle_exception(error)
+        else:
+            self.exit(
+                str(error)
+                if isinstance(error, BadInput)
+                else f"internal error: {error!r} (TFTUI_DEBUG=1 shows where)"
+            )
