@@ -6,6 +6,11 @@ from collections.abc import Sequence
 # C0 and C1 codes, the marks that reorder or break a line, and lone surrogates.
 _CONTROL = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
+_BOILERPLATE = re.compile(
+    r"operation error [\w -]{1,60}: \w{1,80}, |https response error StatusCode: \d{3}, "
+    r"|(?:Request|Host)ID: [^\s,]{0,200}, |api error "
+)
+
 
 def harmless(text: str) -> str:
     """One line that a terminal shows and never obeys."""
@@ -22,6 +27,11 @@ def _spell(match: re.Match[str]) -> str:
 def one_line(text: str, width: int | None = None) -> str:
     text = " ".join((text if width is None else text[: width * 8]).split())
     return text if width is None or len(text) <= width else text[: width - 1] + "…"
+
+
+def gist(error: str) -> str:
+    """An error without the transport's boilerplate, which pushes its cause off a narrow screen."""
+    return _BOILERPLATE.sub("", error[:4000])
 
 
 def duration(seconds: float) -> str:

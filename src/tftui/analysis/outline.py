@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tftui.analysis.diagnosis import Diagnosis
 from tftui.analysis.links import Links
@@ -22,7 +22,7 @@ _GROUPS = {
 }
 _GROUP_ORDER = {name: order for order, name in enumerate(_GROUPS.values(), 2)}
 _RANK = {state: rank for rank, state in enumerate(STATES)}
-_INDEX = re.compile(r"\[(\d{1,18})\]$")
+_NUMBER = re.compile(r"\d+")
 
 
 @dataclass(slots=True, eq=False)
@@ -171,8 +171,13 @@ class Outline:
         return next((self.nodes[key] for key in candidates if key and key in self.nodes), None)
 
 
-def _order(node: Node) -> tuple[int, int, str]:
+def _order(node: Node) -> tuple[int, str]:
+    """Modules, resources, then groups; and `[2]` before `[10]`."""
     if node.is_group:
-        return _GROUP_ORDER[node.label], 0, ""
-    index = _INDEX.match(node.label) if node.label[:1] == "[" else None
-    return not node.label.startswith("module."), int(index[1]) if index else 0, node.label
+        return _GROUP_ORDER[node.label], ""
+    return not node.label.startswith("module."), _padded(node.label)
+
+
+@lru_cache(maxsize=1 << 16)
+def _padded(label: str) -> str:
+    return _NUMBER.sub(lambda number: number[0].zfill(12), label)

@@ -25,14 +25,13 @@ def needed_by(links: Links, address: str, *, plumbing: bool) -> list[Relation]:
 
 
 def _own(links: Links, address: str) -> list[str]:
-    if vertices := links.resolve(address):
+    is_module = address_of(address).kind == "module"
+    vertices = links.resolve(address)
+    if vertices and not is_module:
         return vertices
-    return [
-        vertex
-        for text, vertices in links.vertices_of.items()
-        if text.startswith(address + "[")
-        for vertex in vertices
-    ]
+    # A module stands for all that is in it, and a resource for its instances.
+    inside = f"{without_keys(address)}." if is_module else f"{address}["
+    return vertices + [v for text, own in links.vertices_of.items() if text.startswith(inside) for v in own]
 
 
 def _relations(
@@ -45,7 +44,8 @@ def _relations(
         other = address_of(edge[far])
         if not plumbing:
             around_it = other.kind == "module" and inside.startswith(f"{other.text}.")
-            within_it = own.kind == "module" and other.config.startswith(inside)
+            around_it = around_it and not (far == 0 and _is_depended_on(links, edge[0]))
+            within_it = own.kind == "module" and (other.config.startswith(inside) or other.kind == "provider")
             if (
                 around_it
                 or within_it
@@ -58,6 +58,15 @@ def _relations(
         if name not in found or (found[name].implied and not implied):
             found[name] = Relation(other.text, edge, implied)
     return list(found.values()) if plumbing else _instances_first(found)
+
+
+def _is_depended_on(links: Links, close: str) -> bool:
+    """Whether something waits for the whole of a module, or of one around it, as with `depends_on`."""
+
+    def outward(vertex: str) -> Iterable[str]:
+        return links.dependents.get(vertex, ()) if address_of(vertex).suffix == "(close)" else ()
+
+    return any(not address_of(vertex).is_plumbing for vertex in search([close], outward))
 
 
 def _instances_first(found: dict[str, Relation]) -> list[Relation]:
@@ -85,7 +94,7 @@ def nearest_resources(links: Links, direct: list[Relation], *, upstream: bool) -
     ]
     came_from = search(starts, onward)
     known = {relation.address for relation in direct}
-    found = {}
+    found: dict[str, Relation] = {}
     for vertex, previous in came_from.items():
         address = address_of(vertex)
         if previous and address.kind == "resource" and address.text not in known and len(found) < 500:

@@ -8,6 +8,8 @@ from tftui.model.graph import Graph, Step
 from tftui.parse.dumps import Shape
 from tftui.text import counted
 
+MINOR_GRAPHS = ("init", "apply-check")  # they do none of the run's work
+
 
 class StepChange(NamedTuple):
     added_vertices: list[str]
@@ -59,5 +61,5 @@ def step_change(graph: Graph, index: int) -> StepChange | None:
 
 @lru_cache(maxsize=64)
 def _compare(before: Step | None, after: Step, undumped: int) -> StepChange:
-    old, new = (step and step.shape() or Shape({}, {}) for step in (before, after))
+    old, new = ((step and step.shape()) or Shape({}, {}) for step in (before, after))
     return StepChange(*difference(old, new), *difference(new, old), undumped)

@@ -36,8 +36,14 @@ class Actions:
             return bool(app.came_from or self._session.trail or app.zoomed)
         if action in ("next_problem", "problems"):
             return bool(diagnosis.findings) and app.focus_name != "reader"
+        if action in ("zoom_in", "pan_right"):
+            return app.zoomed or app.size.width >= 140
+        if action in ("next_match", "whole"):
+            return app.log_view.is_searching if action == "next_match" else app.log_view.is_filtered
         if action == "api":
             return bool(diagnosis.calls.http)
+        if action == "zoom" and app.zoomed:
+            return False
         return app.focus_name in layout.MAIN or action not in ("why", "zoom", "find")
 
     # Panes
@@ -247,9 +253,8 @@ class Actions:
     def do_copy(self) -> None:
         text = self._text()
         self._app.copy_to_clipboard(text)
-        self._app.say(
-            f"Sent {counted(text.count(chr(10)) + 1, 'line')} to the clipboard, masked. Not there? Y saves to a file."
-        )
+        lines = counted(len(text.splitlines()), "line")
+        self._app.say(f"Sent {lines} to the clipboard, masked. Not there? Y saves to a file.")
 
     def do_save(self) -> None:
         self._app.ask(Prompt("Save to:", partial(self._save, self._text()), text="tftui-copy.txt"))

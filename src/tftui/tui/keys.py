@@ -60,7 +60,7 @@ KEYS = (
     Key("E", "previous_problem", "Previous problem"),
     Key("w", "why", "Why: pick a second vertex, and see the chain between them", hint="why"),
     Key("[", "previous_step", "Previous build step"),
-    Key("]", "next_step", "Next build step"),
+    Key("]", "next_step", "Next build step", hint="step"),
     Key("1", "tree", "Tree"),
     Key("2", "timeline", "Timeline"),
     Key("3", "inspector", "Inspector"),
@@ -96,6 +96,7 @@ SECTIONS = {
     "api": "API calls",
 }
 
+_MOST_USEFUL = ("find", "next_problem", "api", "log", "why", "problems", "zoom", "help", "quit")
 _BY_PLACE = {(key.where, name): key for key in KEYS for name in key.keys.split()}
 
 
@@ -104,9 +105,12 @@ def lookup(pane: str, name: str) -> Key | None:
 
 
 def hints(pane: str) -> list[Key]:
-    """For the footer, most useful first."""
+    """For the footer, most useful first: the pane's own, then `_MOST_USEFUL`."""
     usable = [key for key in KEYS if key.hint and lookup(pane, key.keys.split()[0]) is key]
-    return [key for key in usable if key.action != pane]
+    shared = {key.action: key for key in usable if key.where == ANYWHERE and key.action != pane}
+    own = [key for key in usable if key.where != ANYWHERE]
+    order = ("back", "zoom", "next_step", *_MOST_USEFUL) if pane == "timeline" else ("back", *_MOST_USEFUL)
+    return own + [shared[action] for action in dict.fromkeys(order) if action in shared]
 
 
 def reference() -> str:

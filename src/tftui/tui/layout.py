@@ -28,9 +28,9 @@ def arrange(width: int, height: int, focus: str, beside: str, *, zoomed: bool) -
 
 def _wide(body: Region, focus: str, beside: str) -> dict[str, Region]:
     panes, strip = body.split_horizontal(-max(6, body.height // 4))
-    left, inspector = panes.split_vertical(round(body.width * 0.56))
+    left, inspector = panes.split_vertical(round(body.width * 0.58))
     regions = {"picker" if focus == "picker" else "inspector": inspector, "log": strip}
     if beside == "problems":
         return {**regions, "problems": left}
-    tree, timeline = left.split_vertical(round(left.width * (0.42 if focus == "timeline" else 0.52)))
+    tree, timeline = left.split_vertical(round(left.width * (0.38 if focus == "timeline" else 0.48)))
     return {**regions, "tree": tree, "timeline": timeline}

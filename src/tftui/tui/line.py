@@ -1,6 +1,5 @@
 """A line of styled text, and how it is made to fit."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -69,13 +68,18 @@ def crop(spans: Sequence[Span], width: int) -> list[Span]:
     total = width_of(spans)
     if total <= width:
         return [*spans, (" " * (width - total), "")] if total < width else list(spans)
-    kept, room = [], width - 1
+    kept: list[Span] = []
+    room = width - 1
     for text, style in spans:
         if cell_len(text) > room:
             return [*kept, (set_cell_size(text, room) + "…", style)] if width > 0 else []
         kept.append((text, style))
         room -= cell_len(text)
     return kept
+
+
+def _first_difference(one: str, other: str) -> int:
+    return next((at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b), 0)
 
 
 def fit(lines: Sequence[Line], width: int) -> list[list[Span]]:
@@ -95,7 +99,7 @@ def fit(lines: Sequence[Line], width: int) -> list[list[Span]]:
     fitted = []
     for line, name, cut, room, (lead, after, right) in zip(lines, names, cuts, rooms, parts, strict=True):
         if others := alike[cut] - {name}:
-            cut = shorten(name, room, max(len(os.path.commonprefix([name, other])) for other in others))
+            cut = shorten(name, room, max(_first_difference(name, other) for other in others))
         left = crop([*lead, (cut, line.name[1]), *after], width - (width_of(right) + 1 if right else 0))
         fitted.append([*left, (" ", ""), *right] if right else left)
     return fitted
@@ -116,5 +120,5 @@ def wrap(text: str, width: int, most: int = 2000) -> list[str]:
                 break
         lines.append(rest)
         if len(lines) > most:
-            return [*lines[: most - 1], lines[most - 1][: width - 2] + " …"]
+            return [*lines[: most - 1], " ".join(lines[most - 1 : most + 1])[: width - 1] + "…"]
     return lines

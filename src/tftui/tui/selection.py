@@ -40,10 +40,10 @@ def home_graph(diagnosis: Diagnosis) -> Graph | None:
     main = [
         g for g in graphs if g.name in ("apply", "plan", "plan-destroy", "validate") and is_complete(run, g)
     ]
-    return (main or [graph for graph in graphs if has_vertices(graph)] or graphs or [None])[-1]
+    return next(reversed(main or [graph for graph in graphs if has_vertices(graph)] or graphs), None)
 
 
-def home(diagnosis: Diagnosis) -> Selection:
+def home(diagnosis: Diagnosis, *, live: bool = False) -> Selection:
     """On what went wrong, or on what is running."""
     run, graph = diagnosis.run, home_graph(diagnosis)
     finding = next((f for f in diagnosis.findings if f.severity == "error" or f.kind == "stuck"), None)
@@ -52,7 +52,7 @@ def home(diagnosis: Diagnosis) -> Selection:
         return Selection(
             run, graph, None, next(iter(finding.addresses), None), None if about_one else finding
         )
-    running = open_work(run, diagnosis.resources) if diagnosis.live and not diagnosis.is_over else []
+    running = open_work(run, diagnosis.resources) if live and not diagnosis.is_over else []
     return Selection(run, graph, None, running[0].address if running else None)
 
 

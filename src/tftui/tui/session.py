@@ -8,7 +8,7 @@ from tftui.analysis.diagnosis import Diagnosis
 from tftui.analysis.finding import Finding
 from tftui.analysis.links import Links, configuration_graph, has_vertices
 from tftui.analysis.outline import Outline
-from tftui.analysis.steps import changing_steps
+from tftui.analysis.steps import MINOR_GRAPHS, changing_steps
 from tftui.ingest import Ingest
 from tftui.model.graph import Graph
 from tftui.tui.loader import Snapshot
@@ -41,11 +41,11 @@ class Session:
 
     def go_home(self) -> None:
         self.trail = []
-        self.selection = home(current_run(self.snapshot.diagnoses))
+        self.selection = home(current_run(self.snapshot.diagnoses), live=self.snapshot.live)
         if self.selection.address is None:
             first = next(iter(self.outline.root.children), None)
             topic = self.selection.topic or (None if first else "run")
-            self.selection = replace(self.selection, address=first and first.key, topic=topic)
+            self.selection = replace(self.selection, address=first.key if first else None, topic=topic)
 
     def prepare(self, snapshot: Snapshot) -> None:
         """Work out, on the loader's thread, what the panes will ask for."""
@@ -109,7 +109,7 @@ class Session:
 
     def select(self, **changes: Any) -> None:
         self.following, self.trail = False, []
-        self.selection = replace(self.selection, **{"topic": None, **changes})
+        self.selection = replace(replace(self.selection, topic=None), **changes)
 
     def select_run(self, diagnosis: Diagnosis) -> None:
         self.following, self.trail = False, []
@@ -134,14 +134,13 @@ class Session:
         return row
 
     def neighbouring_step(self, direction: int) -> tuple[Graph, int | None] | None:
-        """The step before or after the selection's that changed a graph. None, as a step, is the finished graph."""
+        """The nearest step in that direction that changed a graph. The step None is the finished graph."""
         chosen = self.selection
         stops: list[tuple[Graph, int | None]] = []
         for graph in chosen.run.graphs[:]:
-            if graph is chosen.graph or self.plumbing or graph.name not in ("init", "apply-check"):
-                stops += [
-                    (graph, index) for index in changing_steps(graph) if not graph.steps[index].dump.cut
-                ]  # type: ignore[union-attr]
+            if graph is chosen.graph or self.plumbing or graph.name not in MINOR_GRAPHS:
+                dumps = ((index, graph.steps[index].dump) for index in changing_steps(graph))
+                stops += [(graph, index) for index, dump in dumps if dump and not dump.cut]
                 stops += [(graph, None)] if has_vertices(graph) else []
 
         def order(graph: Graph | None, step: int | None) -> tuple[int, float]:

@@ -20,7 +20,7 @@ def _lenient_decoder(encoding: str) -> Any:
     return lambda: codecs.getincrementaldecoder(encoding)("replace")
 
 
-linux_driver.getincrementaldecoder = _lenient_decoder  # type: ignore[attr-defined,assignment]
+linux_driver.getincrementaldecoder = _lenient_decoder  # type: ignore[attr-defined]
 
 
 class TerminalExplorer(Explorer):

@@ -14,7 +14,7 @@ from tftui.analysis.steps import step_change
 from tftui.analysis.timing import short_provider
 from tftui.model.address import address_of
 from tftui.text import counted, duration
-from tftui.tui.line import Line, Span
+from tftui.tui.line import Line, Span, width_of
 from tftui.tui.pages import findings
 from tftui.tui.pages.page import Link, Page
 from tftui.tui.palette import glyph, line_number, state_style
@@ -22,6 +22,7 @@ from tftui.tui.selection import Chain
 from tftui.tui.session import Session
 
 _MOST_FINDINGS = 40
+_MOST_BLOCKED = 6
 
 
 def first_line(session: Session, address: str) -> int | None:
@@ -36,11 +37,9 @@ def first_line(session: Session, address: str) -> int | None:
     if lines := [diagnosis.resources[leaf.key].line for leaf in leaves if leaf.key in diagnosis.resources]:
         return min(lines)
     vertices = session.links.resolve(address) if session.links else []
-    if graph and graph.walk:
-        if line := next(
-            filter(None, map(graph.walk.skipped.get, vertices)), graph.walk.first_visits.get(address)
-        ):
-            return line
+    walk = graph.walk if graph else None
+    if walk and (line := next(filter(None, map(walk.skipped.get, vertices)), walk.first_visits.get(address))):
+        return line
     listings = (graph.references.get(vertex) for vertex in vertices) if graph else ()
     return next((listing.line for listing in listings if listing), graph.line if graph else None)
 
@@ -56,7 +55,17 @@ def address_page(page: Page, address: str) -> None:
     page.module = address_of(address).module
     resource = diagnosis.resources.get(address)
     line = first_line(session, address)
-    page.add(partial(_title, session, address, resource, line), line)
+    state = session.outline.state(address)
+    lead, status = [glyph(state)] if state else [], partial(_status, session, state, resource)
+    if width_of([*lead, *status(), *line_number(line)]) + len(address) + 4 <= page.width:
+        page.add(
+            lambda: Line(lead, (address, "bold"), [(" · " * bool(state), ""), *status()], line_number(line)),
+            line,
+        )
+    else:
+        page.text(address, "bold", line=line, lead=lead[0] if lead else ("", ""))
+        if state:
+            page.add(lambda: Line([("  ", "")], after=status()), line)
     _facts(page, address, resource)
     own = diagnosis.findings_at.get(address, [])[:_MOST_FINDINGS]
     urgent = [
@@ -64,23 +73,23 @@ def address_page(page: Page, address: str) -> None:
         for finding in own
         if finding.severity != "info" and (finding.kind != "inconsistent" or not diagnosis.run.graphs)
     ]
-    _blocker(page, address)
+    if session.selection.step is None:
+        _blocker(page, address)
     for finding in urgent:
         findings.in_brief(page, finding, address)
-    if resource and resource.status == "running" and (refusal := latest_refusal(diagnosis.calls, address)):
-        if not any(finding.kind == "stuck" for finding in urgent):
-            page.text(refusal.text, "yellow", line=refusal.line, lead=("! ", "bold yellow"))
+    running = state == "running" and not any(finding.kind == "stuck" for finding in urgent)
+    if running and (refusal := latest_refusal(diagnosis.calls, address)):
+        page.text(refusal.text, "yellow", line=refusal.line, lead=("! ", "bold yellow"))
     if node and node.children and address_of(address).kind == "module":
         page.module = address
         _children(page, node)
-    elif (
-        instances := node
-        and node.children
-        or [session.outline.nodes[key] for key in session.outline.instances(address)]
-    ):
+    elif instances := (node and node.children) or [
+        session.outline.nodes[key] for key in session.outline.instances(address)
+    ]:
         page.heading("Instances", f"{len(instances):,}")
         for instance in instances:
-            page.link(instance.key, "  ")
+            page.link(instance.key, "  ", _time(instance))
+    _blocked(page, address)
     _relations(page, address)
     if rest := [finding for finding in own if finding not in urgent]:
         page.heading("Also noted")
@@ -89,8 +98,7 @@ def address_page(page: Page, address: str) -> None:
     _calls(page, diagnosis.calls.by_address.get(address, []))
 
 
-def _title(session: Session, address: str, resource: Resource | None, line: int | None) -> Line:
-    state = session.outline.state(address)
+def _status(session: Session, state: str, resource: Resource | None) -> list[Span]:
     words = state
     if resource and state == "running":
         words += f" for {duration(int((resource.seconds or 0) + session.drift))}"
@@ -100,11 +108,8 @@ def _title(session: Session, address: str, resource: Resource | None, line: int 
         words += f" {'after' if state == 'failed' else 'in'} {duration(resource.seconds)}"
     if resource and resource.inferred:
         words += " (inferred)"
-    after: list[Span] = (
-        [(f" · {resource.action}", "")] if resource and resource.action not in (None, "no-op") else []
-    )
-    after += [(" · ", ""), (words, state_style(state))] if words else []
-    return Line([glyph(state)] if state else [], (address, "bold"), after, line_number(line), keep_after=True)
+    action = f"{resource.action} · " if resource and resource.action not in (None, "no-op") else ""
+    return [(action, ""), (words, state_style(state))]
 
 
 def _facts(page: Page, address: str, resource: Resource | None) -> None:
@@ -124,16 +129,17 @@ def _facts(page: Page, address: str, resource: Resource | None) -> None:
         creating
         and resource
         and (
-            resource.status == "failed" and cut_short or resource.status == "running" and not session.is_live
+            (resource.status == "failed" and cut_short)
+            or (resource.status == "running" and not session.is_live)
         )
     ):
-        facts.append("its create had begun, so it may exist")
+        facts.append("it may exist" if facts else "it may exist, since its create had begun")
     if facts:
         page.text(" · ".join(facts), lead=("  ", ""))
     graph, step = session.selection.graph, session.selection.step
     if graph and step is not None and step < len(graph.steps):
         change = step_change(graph, step)
-        said = f"As of step {step + 1}, {graph.steps[step].short_name}{f': {change}' if change else ''}"
+        said = f"As of step {step + 1}, {graph.steps[step].short_name}" + (f": {change}" if change else "")
         page.text(said, "yellow", line=graph.steps[step].end_line or graph.steps[step].line, lead=("  ", ""))
 
 
@@ -144,9 +150,26 @@ def _blocker(page: Page, address: str) -> None:
     chain = blockage.chain(address)
     if len(chain) > 1:
         page.heading("Blocked by the failure of")
-        page.link(chain[-1], "  → ", lambda: ("", page.session.diagnosis.failed.get(chain[-1])))
+        page.link(chain[-1], "  → ", ("", page.session.diagnosis.failed.get(chain[-1])))
         if chain[2:]:
             page.text("through " + " → ".join(chain[1:-1]), "dim", lead=("      ", ""), most=2)
+
+
+def _blocked(page: Page, address: str) -> None:
+    diagnosis = page.session.diagnosis
+    blockage = diagnosis.blockage if address in diagnosis.failed else None
+    if blocked := [
+        other for other in diagnosis.having("blocked") if blockage and blockage.cause(other) == address
+    ]:
+        page.heading("It blocked", counted(len(blocked), "resource"))
+        for other in blocked[:_MOST_BLOCKED]:
+            page.link(other, "  ← ")
+        if more := blocked[_MOST_BLOCKED:]:
+            page.note(f"    and {len(more):,} more, marked in the tree")
+
+
+def _time(node: Node) -> tuple[str, None]:
+    return duration(node.seconds) if node.seconds else "", None
 
 
 def _children(page: Page, node: Node) -> None:
@@ -156,7 +179,7 @@ def _children(page: Page, node: Node) -> None:
     )
     for child in node.children:
         if not child.is_group:
-            page.link(child.key, "  ")
+            page.link(child.key, "  ", _time(child))
         elif not any(not other.is_group for other in node.children):
             for member in child.children:
                 page.link(member.key, "  ")
@@ -194,15 +217,7 @@ def _relations(page: Page, address: str) -> None:
             page.heading("Nearest resources " + ("it waits for" if upstream else "that need it"))
             for relation in nearest:
                 via = f"via {address_of(relation.through or '').local}"
-                page.link(relation.address, arrow, lambda via=via: (via, None))  # type: ignore[misc]
-    if session.diagnosis.blockage and address in session.diagnosis.failed:
-        blocked = [
-            a for a in session.diagnosis.having("blocked") if session.diagnosis.blockage.cause(a) == address
-        ]
-        if blocked:
-            page.heading("It blocked", counted(len(blocked), "resource"))
-            for other in blocked:
-                page.link(other, "  ← ")
+                page.link(relation.address, arrow, (via, None))
 
 
 def _origin(links: Links, relation: Relation) -> tuple[str, int | None]:
@@ -237,8 +252,8 @@ def chain_page(page: Page, chain: Chain) -> None:
     for start, goal in ((chain.start, chain.goal), (chain.goal, chain.start)):
         if links and (vertices := links.chain(start, goal)):
             turned = "The other way round: " if start != chain.start else ""
-            title = f"{turned}{short_provider(start)} waits for {short_provider(goal)}, in {counted(len(vertices) - 1, 'hop')}"
-            page.text(title, "bold")
+            hops = counted(len(vertices) - 1, "hop")
+            page.text(f"{turned}{short_provider(start)} waits for {short_provider(goal)}, in {hops}", "bold")
             page.link(address_of(vertices[0]).text, "  ", name=vertices[0])
             for edge in pairwise(vertices):
                 relation = Relation(address_of(edge[1]).text, edge)

@@ -3,7 +3,7 @@
 from tftui.analysis.crashes import is_own_frame, short_file, short_function
 from tftui.analysis.finding import Finding
 from tftui.analysis.verdict import headline
-from tftui.text import counted
+from tftui.text import counted, gist
 from tftui.tui.line import Line
 from tftui.tui.pages.page import Link, Page
 from tftui.tui.palette import line_number, severity
@@ -17,15 +17,18 @@ def in_brief(page: Page, finding: Finding, address: str) -> None:
         return
     serious = finding.severity == "error"
     guess = " (inferred)" if finding.inferred and finding.kind in ("error", "retry") else ""
-    message = headline(finding) if finding.kind == "cycle" else finding.message
+    message = headline(finding) if finding.kind == "cycle" else gist(finding.message)
     own = [evidence for evidence in finding.evidence if evidence.address == address]
     if finding.kind == "stuck" and own:
         message, own = own[0].text.removeprefix(f"{address}: "), own[1:]
-    most = 3 if serious else 1 if finding.kind == "inconsistent" else 2
+    most = 8 if page.tall else 3 if serious else 1 if finding.kind == "inconsistent" else 2
     style = "red" if serious else ""
-    page.text(message + guess, style, line=finding.line, lead=severity(finding), most=most, target=finding)
+    if finding.kind != "stuck" or ";" in message or finding.inferred:  # else the title has said it
+        lead = severity(finding)
+        page.text(message + guess, style, line=finding.line, lead=lead, most=most, target=finding)
     if finding.kind in ("error", "warning") and finding.detail:
-        page.text(" ".join(finding.detail[:2000].split()), lead=_INDENT, most=3)
+        detail = finding.detail if page.tall else " ".join(finding.detail[:2000].split())
+        page.text(detail, lead=_INDENT, most=12 if page.tall else 3)
     for evidence in own[:2]:
         page.text(evidence.text.removeprefix(f"{address}: "), line=evidence.line, lead=_INDENT, most=2)
 
@@ -41,10 +44,12 @@ def _crash_in_brief(page: Page, finding: Finding, address: str) -> None:
     text = f"{prefix}{finding.message}{' (resource inferred)' if finding.inferred else ''}"
     page.text(text, "red", line=finding.line, lead=severity(finding), most=2, target=finding)
     own = [frame for frame in finding.frames if is_own_frame(frame, finding)] or finding.frames
-    for frame in own[:1]:
-        more = f"  +{counted(len(own) - 1, 'frame')}" if own[1:] else ""
+    shown = own[: 6 if page.tall else 1]
+    for frame in shown:
+        hidden = len(own) - len(shown)
+        more = f"  +{counted(hidden, 'frame')}" if hidden and frame is shown[-1] else ""
         line = Line([_INDENT], (short_function(frame), "bold"), [(more, "dim")], [(short_file(frame), "")])
-        page.rows.append(Link(line, "frame", finding.line, target=finding))
+        page.rows.append(Link(line, ("frame", len(page.rows)), finding.line, target=finding))
     for evidence in finding.evidence[-1:]:
         page.text(evidence.text, line=evidence.line, lead=_INDENT, most=1)
     if not finding.frames and finding.detail:
@@ -72,7 +77,9 @@ def in_full(page: Page, finding: Finding) -> None:
         name = (
             "Set off by"
             if finding.kind == "crash"
-            else f"On {counted(len(culprits), 'address', 'addresses')}"
+            else f"On {counted(len(culprits), 'instance')}"
+            if culprits[1:]
+            else "On"
         )
         page.heading(name, "inferred" if finding.inferred else "")
         for address in culprits:
@@ -97,9 +104,7 @@ def _stack(page: Page, finding: Finding) -> None:
 
 
 def _cycle(page: Page, finding: Finding) -> None:
-    title = (
-        f"Dependency cycle of {len(finding.evidence)}: each waits for the next, and the last for the first"
-    )
+    title = f"Dependency cycle of {len(finding.evidence)}, each waiting for the next"
     page.add(
         Line([severity(finding)], after=[(title, "bold")], right=line_number(finding.line)), finding.line
     )
@@ -108,7 +113,7 @@ def _cycle(page: Page, finding: Finding) -> None:
         page.link(
             hop.address or "",
             "→ " if index else "  ",
-            lambda note=note, hop=hop: (note, hop.line),
+            (note, hop.line),
             name=hop.vertex,
-        )  # type: ignore[misc]
+        )
     page.note(f"→ back to {finding.addresses[0]}")

@@ -37,12 +37,14 @@ def notes(page: Page) -> list[str]:
     return [*page.session.snapshot.notes, *verdict.damage(diagnosis), *verdict.blind_spots(diagnosis)]
 
 
+def _size(vertices: int, edges: int) -> str:
+    return f"{counted(vertices, 'vertex', 'vertices')} and {counted(edges, 'edge')}"
+
+
 def graph_page(page: Page, graph: Graph) -> None:
     diagnosis = page.session.diagnosis
     summary = summarise(diagnosis.run, graph)
-    size = "no dump"
-    if summary.vertices is not None:
-        size = f"{counted(summary.vertices, 'vertex', 'vertices')}, {counted(summary.edges or 0, 'edge')}"
+    size = "no dump" if summary.vertices is None else _size(summary.vertices, summary.edges or 0)
     page.text(f"{graph.name} graph · {counted(summary.steps, 'step')} · {size}", "bold", line=graph.line)
     if is_torn(graph):
         page.note("Its dumps are torn: each lacks rows, so only what they share is compared.")
@@ -66,8 +68,9 @@ def graph_page(page: Page, graph: Graph) -> None:
         page.heading("Critical path", "the chain that ended last")
     for work in walk.critical:
         waited = work.queued(walk.end)
-        note = f"after {duration(waited)} queued" if waited >= 0.05 else ""
-        page.link(work.address, "  ", lambda note=note, work=work: (note, work.began_line), name=work.vertex)  # type: ignore[misc]
+        note = duration(work.seconds(walk.end) or 0)
+        note += f" after {duration(waited)} queued" if waited >= 0.05 else ""
+        page.link(work.address, "  ", (note, work.began_line), name=work.vertex)
 
 
 def step_page(page: Page, graph: Graph, index: int) -> None:
@@ -81,17 +84,13 @@ def step_page(page: Page, graph: Graph, index: int) -> None:
         )
         return
     shape = graph.shape_after(index)
-    assert shape is not None or step.unchanged
     if shape:
-        page.text(
-            f"{change}, leaving {counted(len(shape.edges), 'vertex', 'vertices')} and {counted(shape.edge_count, 'edge')}"
-        )
+        page.text(f"{change}, leaving {_size(len(shape.edges), shape.edge_count)}")
     if shape and shape.torn:
         page.note("The dump is torn, so only the rows that it shares with the one before are compared.")
     if change.undumped_before:
-        page.note(
-            f"This includes {counted(change.undumped_before, 'step')} before it with no dump (TF_GRAPH_TRACE=1 adds them)."
-        )
+        earlier = counted(change.undumped_before, "step")
+        page.note(f"This includes {earlier} before it with no dump (TF_GRAPH_TRACE=1 adds them).")
     for sign, verb, vertices, edges in (
         ("+", "added", change.added_vertices, change.added_edges),
         ("-", "removed", change.removed_vertices, change.removed_edges),

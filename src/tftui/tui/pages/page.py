@@ -1,17 +1,18 @@
 """Builds the rows of a page."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tftui.analysis.calls import HttpCall
 from tftui.analysis.finding import Finding
 from tftui.analysis.timing import short_provider
 from tftui.model.address import address_of
-from tftui.text import duration
 from tftui.tui.line import Line, Span, text_line, wrap
 from tftui.tui.palette import glyph, line_number, state_style
 from tftui.tui.panes.pane import Row
 from tftui.tui.session import Session
+
+Note = tuple[str, int | None]  # a few words on a link, and the line that shows them
 
 
 @dataclass(slots=True)
@@ -22,9 +23,10 @@ class Link(Row):
 
 
 class Page:
-    def __init__(self, session: Session, width: int) -> None:
+    def __init__(self, session: Session, width: int, *, tall: bool = False) -> None:
         self.session = session
         self.width = width
+        self.tall = tall  # there is room for more than the gist
         self.rows: list[Row] = []
         self.module = ""  # names in this module are shown without it
         self._section = ""
@@ -72,26 +74,21 @@ class Page:
         self,
         address: str,
         lead: str,
-        why: Callable[[], tuple[str, int | None]] | None = None,
+        note: Note | Callable[[], Note] = ("", None),
         *,
         name: str | None = None,
     ) -> None:
-        """`why`: a note on the link and its line, worked out only if the row comes into view."""
+        """`note` may be a function, which is called only if the row comes into view."""
         module = self.module
 
         def draw() -> Line:
             state = self.session.outline.state(address)
-            note, row.line = why() if why else ("", None)
+            words, row.line = note() if callable(note) else note
             shown = name or address
             if module and address_of(shown).module == module:
                 shown = shown[len(module) + 1 :]
-            right = [*self._state(address, state), (f"  {note}" if note else "", "dim")]
+            right = [(words, "dim"), (f"{state:>9}" if state else "", state_style(state))]
             return Line([(lead, "dim"), glyph(state)], (short_provider(shown), ""), right=right)
 
         row = Link(draw, (self._section, name or address), target=address)
         self.rows.append(row)
-
-    def _state(self, address: str, state: str) -> Sequence[Span]:
-        resource = self.session.diagnosis.resources.get(address)
-        took = f" {duration(resource.seconds)}" if resource and resource.seconds and state == "done" else ""
-        return [(state + took, state_style(state))]

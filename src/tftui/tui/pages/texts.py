@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from tftui.analysis.calls import HttpCall
+from tftui.analysis.calls import Attempt, HttpCall
 from tftui.ingest import Ingest
 from tftui.parse import display
 from tftui.parse.envelope import RECORD
@@ -59,25 +59,28 @@ def exchange_text(ingest: Ingest, call: HttpCall) -> Text:
     )
     text: Text = [(f"{call.request.operation}: {call.story}", "bold"), (owner, "")]
     for number, attempt in enumerate(call.attempts[-20:], max(1, len(call.attempts) - 19)):
-        request, response = attempt.request, attempt.response
         which = f" {number} of {len(call.attempts)}" if call.attempts[1:] else ""
-        text += ("", ""), (f"Request{which} · line {request.line}", "bold cyan")
-        text += _message(ingest, request)
-        if response is None:
-            text += ("", ""), ("No response in the log", "bold yellow")
-            continue
-        guess = " · paired by order, a guess" if attempt.guessed else ""
-        took = duration(max(0.0, response.time - request.time))
-        text += (
-            ("", ""),
-            (
-                f"Response {attempt.label} · {took} · line {response.line}{guess}",
-                "bold red" if attempt.failed else "bold green",
-            ),
-        )
-        text += _message(ingest, response)
-        if attempt.body:
-            text.append((indented(_record(ingest, attempt.body).partition("[aws-sdk-go]")[2]), ""))
+        request = [("", ""), (f"Request{which} · line {attempt.request.line}", "bold cyan")]
+        request += _message(ingest, attempt.request)
+        response = _response(ingest, attempt, which)
+        text += response + request if attempt.failed else request + response  # the refusal is the answer
+    return text
+
+
+def _response(ingest: Ingest, attempt: Attempt, which: str) -> Text:
+    response = attempt.response
+    if response is None:
+        return [("", ""), ("No response in the log", "bold yellow")]
+    took = duration(max(0.0, response.time - attempt.request.time))
+    guess = " · paired by order, a guess" if attempt.guessed else ""
+    title = f"Response{which}: {attempt.label} · {took} · line {response.line}{guess}"
+    text: Text = [
+        ("", ""),
+        (title, "bold red" if attempt.failed else "bold green"),
+        *_message(ingest, response),
+    ]
+    if attempt.body:
+        text.append((indented(_record(ingest, attempt.body).partition("[aws-sdk-go]")[2]), ""))
     return text
 
 

@@ -41,7 +41,7 @@ class ApiCalls(ListPane):
         if _ORDERS[self._order] == "slowest first":
             return [self._row(call) for call in sorted(calls, key=lambda call: -(call.seconds or 0))]
         trouble = sorted((call for call in calls if call.is_trouble), key=lambda call: not call.last.failed)
-        rows = [_heading("Refused or retried", len(trouble))] if trouble else []
+        rows = [_heading("refused or retried", len(trouble))] if trouble else []
         for call in trouble:
             style = "red" if call.last.failed else "yellow"
             story = Line(
@@ -60,7 +60,15 @@ class ApiCalls(ListPane):
                     selectable=False,
                 )
             )
-        return [*rows, _heading("In order", len(calls)), *map(self._row, calls)] if calls else []
+        return (
+            [
+                *rows,
+                _heading("in all, in order; ? marks a guessed resource", len(calls)),
+                *map(self._row, calls),
+            ]
+            if calls
+            else []
+        )
 
     def _by_operation(self, calls: list[HttpCall]) -> Iterator[Row]:
         groups: dict[str, list[HttpCall]] = defaultdict(list)
@@ -100,12 +108,12 @@ class ApiCalls(ListPane):
     def captions(self) -> tuple[str, str]:
         calls = self.session.diagnosis.calls.http
         return (
-            f"{counted(len(calls), 'call')} · {_ORDERS[self._order]} · ? is a guess" if calls else "",
+            f"{counted(len(calls), 'call')} · {_ORDERS[self._order]}" if calls else "",
             self.position(),
         )
 
     def why_empty(self) -> str:
-        return "No provider logged an HTTP call in this run. Those that do need TF_LOG or TF_LOG_PROVIDER at DEBUG or TRACE."
+        return "No provider logged an HTTP call in this run. Those that can need TF_LOG=DEBUG or TRACE."
 
     def _call(self) -> HttpCall | None:
         return (
@@ -143,7 +151,7 @@ class ApiCalls(ListPane):
 
 
 def _heading(text: str, count: int) -> Row:
-    return Row(text_line(f"{text} ({count:,})", "bold"), selectable=False)
+    return Row(text_line(f"{count:,} {text}", "bold"), selectable=False)
 
 
 def _mark(call: HttpCall) -> Span:

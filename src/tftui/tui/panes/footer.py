@@ -45,9 +45,7 @@ class Footer(Canvas):
         if self.message:
             return Line(after=[(f" {self.message}", "bold")])
         if notice := self.session.snapshot.notice:
-            return Line(
-                after=[(f" Note: {notice}", "bold yellow")], right=_hint(keys.hints("")[-2]) + [(" ", "")]
-            )
+            return Line(after=[(f" Note: {notice}", "bold yellow")], right=[("? help ", "dim")])
         usable = [
             key for key in keys.hints(self.explorer.focus_name) if self.explorer.actions.is_useful(key.action)
         ]

@@ -63,7 +63,7 @@ class Chart:
         return round((time - self._start) / self._seconds * self._columns)
 
     def bar(self, work: Work, style: str) -> list[Span]:
-        """`░` is the wait for a slot, `█` the work."""
+        """`░` is the wait for a slot, `▇` the work."""
         ready = self._column(work.ready)
         began = self._column(self.now if work.began is None else work.began)
         end = began if work.began is None else self._column(work.began + (work.seconds(self.now) or 0))
@@ -72,7 +72,7 @@ class Chart:
             began = min(began, self._columns - 1) if began <= self._columns else began
             end = began + 1
         ready, began, end = (min(self._columns, max(0, column)) for column in (min(ready, began), began, end))
-        solid = ("▏" if brief else "█") * (end - began)
+        solid = ("▏" if brief else "▇") * (end - began)
         return [
             (" " * ready, ""),
             ("░" * (began - ready), "dim"),

@@ -3,8 +3,8 @@
 from tftui.analysis import verdict
 from tftui.analysis.timing import short_provider
 from tftui.model.address import address_of
-from tftui.text import duration
-from tftui.tui.line import Line, Span, fit
+from tftui.text import duration, gist
+from tftui.tui.line import Line, Span, fit, width_of
 from tftui.tui.palette import ACCENT, OUTCOMES, state_style
 from tftui.tui.panes.canvas import Canvas
 
@@ -36,16 +36,14 @@ class Header(Canvas):
         elif diagnosis.outcome == "incomplete" and snapshot.age is not None and snapshot.age >= _SILENCE:
             right = [(f"no write for {duration(snapshot.age)}", "dim")]
         title = verdict.title(diagnosis, session.drift)
-        if len(snapshot.diagnoses) > 1:
-            title += f" · run {snapshot.diagnoses.index(diagnosis) + 1}/{len(snapshot.diagnoses)}"
+        runs = snapshot.diagnoses
+        which: list[Span] = [(f" run {runs.index(diagnosis) + 1}/{len(runs)}", "bold")] if runs[1:] else []
         after = [(f" · {title.removeprefix(' · ')}" if title else "", "")]
-        if (
-            len(word) + len(after[0][0]) + sum(len(text) for text, _ in right) + 16 > self.place.width
-            and not session.is_live
-        ):
+        needed = len(word + session.ingest.source.name + title) + width_of(right) + 8
+        if needed > self.place.width and not (session.is_live or snapshot.loading):
             right = []
         badge = [(f" {word} ", f"bold reverse {colour}"), (" ", "")]
-        return Line(badge, (session.ingest.source.name, "bold"), after, right, keep_after=True)
+        return Line(badge, (session.ingest.source.name, "bold"), after, right + which, keep_after=True)
 
     def _story(self) -> Line:
         session = self.session
@@ -59,6 +57,7 @@ class Header(Canvas):
         if session.is_live or snapshot.loading:
             return self._progress()
         what, consequences = verdict.verdict(diagnosis)
+        what = gist(what)
         tail: list[Span] = [(" · ".join(consequences), "")] if consequences else []
         if len(what) + sum(len(text) + 3 for text, _ in tail) < self.place.width - 1:
             return Line(after=[(f" {what}", "bold"), *((f" · {text}", style) for text, style in tail)])

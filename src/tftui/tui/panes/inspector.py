@@ -26,16 +26,20 @@ class Inspector(ListPane):
         super().__init__(name, explorer)
         self._about: Hashable = None
         self._return_to: Hashable = None
+        self._cursor_moved = False
 
     def basis(self) -> Hashable:
         session = self.session
-        return session.diagnosis, session.selection, session.plumbing, self.text_width
+        return session.diagnosis, session.selection, session.plumbing, self.text_width, self.rows_high > 18
 
     def build(self) -> list[Row]:
         return self._page(self.text_width).rows
 
     def _page(self, width: int) -> Page:
-        page, chosen = Page(self.session, width), self.session.selection
+        page, chosen = (
+            Page(self.session, width, tall=self.rows_high > 18 or width > 1000),
+            self.session.selection,
+        )
         if isinstance(chosen.topic, Finding):
             findings.in_full(page, chosen.topic)
         elif isinstance(chosen.topic, Chain):
@@ -65,7 +69,7 @@ class Inspector(ListPane):
             chosen.topic in ("step", "graph") and (chosen.graph, chosen.step),
         )
         if about != self._about:
-            self._about, self.top = about, 0
+            self._about, self.top, self._cursor_moved = about, 0, False
             if not self.go_to(self._return_to):
                 in_view = list(enumerate(self.rows[: self.rows_high]))
                 links = (i for i, row in in_view if isinstance(row, Link) and isinstance(row.target, str))
@@ -93,11 +97,11 @@ class Inspector(ListPane):
 
     def chosen(self, row: Row) -> None:
         self.session.following = False
+        self._cursor_moved = True
 
     def log_line(self) -> int | None:
-        return (super().log_line() if self.is_focused else None) or next(
-            (row.line for row in self.rows[:1]), None
-        )
+        own = super().log_line() if self.is_focused and self._cursor_moved else None
+        return own or next((row.line for row in self.rows[:1]), None)
 
     def text_to_copy(self) -> str:
         return mask("\n".join(self.draw(row).plain for row in self._page(2000).rows[:500]))
@@ -106,6 +110,7 @@ class Inspector(ListPane):
         row = self.row
         if not isinstance(row, Link):
             if row and row.line:
+                self._cursor_moved = True
                 self.explorer.actions.do_log()
         elif isinstance(row.target, HttpCall):
             self.explorer.actions.show_exchange(row.target)

@@ -50,12 +50,19 @@ class LogView(Pane):
     def is_busy(self) -> bool:
         return any(scan and scan.busy for scan in (self._filter, self._search))
 
+    @property
+    def is_searching(self) -> bool:
+        return self._search is not None
+
+    @property
+    def is_filtered(self) -> bool:
+        return self._filter is not None
+
     def go_to(self, line: int, *, reveal: bool = True) -> None:
         if reveal:
             self._visible.reveal(line)
         self._cursor, self._at_end = line, False
-        if (row := self._visible.nearest(line)) is not None:
-            self._top = self._visible.step(row, -(self.rows_high // 3))
+        self._top = 0  # placed at the next paint, when the pane's height is known
 
     def open_at(self, line: int | None) -> None:
         """At the live end, if there is no line."""
@@ -90,9 +97,9 @@ class LogView(Pane):
                 else "No lines yet."
             )
             return [text_line(why, "dim")], None
-        rows = visible.rows_from(visible.nearest(self._top), height)
+        rows = visible.rows_from(visible.nearest(self._top), height) if self._top else []
         if cursor not in rows or len(rows) < height or self._at_end:
-            above = height - 1 if self._at_end else height // 2
+            above = height - 1 if self._at_end else height // 3
             rows = visible.rows_from(visible.step(cursor, -above) if cursor not in rows else rows[0], height)
             rows = visible.rows_from(visible.step(rows[0], len(rows) - height), height)
         self._top = rows[0]
@@ -123,10 +130,11 @@ class LogView(Pane):
         ]
         right: list[Span] = []
         if (fold := self._visible.fold_at(line)) and fold.first == line:
+            hidden = counted(fold.last - fold.first, f"{_FOLDED[fold.kind]} line")
             closed = fold.first not in self._visible.opened
             right = [
                 (
-                    f"▸ +{counted(fold.last - fold.first, _FOLDED[fold.kind] + ' line')}" if closed else "▾",
+                    f"▸ +{hidden}" if closed else "▾",
                     palette.ACCENT,
                 )
             ]
@@ -158,7 +166,7 @@ class LogView(Pane):
     def move(self, rows: int) -> None:
         if (row := self._visible.nearest(self._cursor)) is not None:
             self._cursor = self._visible.step(row, rows)
-            if abs(rows) > 3:
+            if abs(rows) > 3 and self._top:
                 self._top = self._visible.step(self._top, rows)
         self._at_end = self.session.following = False
 

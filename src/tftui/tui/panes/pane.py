@@ -93,7 +93,7 @@ class Pane(Canvas):
         if width_of(left + right) + min(len(caption), 24) + 2 > width:
             right = []
         if caption:
-            left.append((shorten(caption, width - width_of(left + right) - 2) + " ", ""))
+            left += ("· ", "dim"), (shorten(caption, width - width_of(left + right) - 4) + " ", "")
         return crop([*left, ("─" * max(0, width - width_of(left + right)), "dim"), *right], width)
 
     def on_click(self, event: events.Click) -> None:

@@ -25,11 +25,13 @@ def key_of(finding: Finding) -> Hashable:
 
 class Problems(ListPane):
     heading = "5 Problems"
+    _kind_width = 0
 
     def basis(self) -> Hashable:
         return self.session.diagnosis, self.text_width
 
     def build(self) -> list[Row]:
+        self._kind_width = max((len(f.kind) for f in self.session.diagnosis.findings), default=0)
         rows = [Row(finding, key_of(finding), finding.line) for finding in self.session.diagnosis.findings]
         said = ([] if rows else ["No problems found in this run."]) + notes(
             Page(self.session, self.text_width)
@@ -55,14 +57,14 @@ class Problems(ListPane):
             where = ""
         elif finding.addresses and (not where or finding.kind == "crash"):
             where = shorten(short_provider(address_of(finding.addresses[0]).local), self.text_width // 3)
-        kind = f"{finding.kind:<{min(12, max(len(f.kind) for f in self.session.diagnosis.findings[-50:] + [finding]))}} "
+        kind = f"{finding.kind:<{self._kind_width}} "
         return Line(
             [severity(finding), (kind, "dim")], after=[(text, "")], right=[(where, "dim")] if where else []
         )
 
     def captions(self) -> tuple[str, str]:
         count = len(self.session.diagnosis.findings)
-        return f"({count:,})" if count else "", self.position()
+        return counted(count, "finding") if count else "", self.position()
 
     def chosen(self, row: Row) -> None:
         self.session.select_finding(row.item)

@@ -1,5 +1,6 @@
 """Runs, their graphs, each graph's build steps and its walk, and where the rest of the time went."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from tftui.analysis import timing, verdict
 from tftui.analysis.diagnosis import Diagnosis
 from tftui.analysis.graphs import is_complete, is_torn
-from tftui.analysis.steps import changing_steps, step_change
+from tftui.analysis.steps import MINOR_GRAPHS, changing_steps, step_change
 from tftui.analysis.timing import WalkTiming
 from tftui.analysis.work import Work
 from tftui.model.address import address_of
@@ -22,7 +23,6 @@ from tftui.tui.panes.pane import ListPane, Row
 if TYPE_CHECKING:
     from tftui.tui.app import Explorer
 
-_MINOR_GRAPHS = ("init", "apply-check")
 _ROOMY = 44
 
 
@@ -43,7 +43,8 @@ class Timeline(ListPane):
         self._open: dict[Hashable, bool] = {}  # where it differs from the default
         self._slowest_first = False
         self._window = Window()
-        self._shown: Hashable = None
+        self._shown: tuple[object, ...] = ()
+        self._namesakes: dict[str, set[str]] = defaultdict(set)
 
     def basis(self) -> Hashable:
         session = self.session
@@ -69,8 +70,8 @@ class Timeline(ListPane):
                 ("bar", None, chosen.address),
             ]
             if not any(self.go_to(key) for key in keys) and (
-                self._shown is None or chosen.graph not in self._shown
-            ):  # type: ignore[operator]
+                self.session.following or chosen.graph not in self._shown
+            ):
                 self.go_to(("graph", chosen.graph))
             self._shown = where
 
@@ -91,7 +92,7 @@ class Timeline(ListPane):
         for graph in graphs:
             if (
                 self.session.plumbing
-                or graph.name not in _MINOR_GRAPHS
+                or graph.name not in MINOR_GRAPHS
                 or graph is self.session.selection.graph
             ):
                 yield from self._graph_rows(diagnosis, graph)
@@ -155,7 +156,11 @@ class Timeline(ListPane):
             )
         steps = counted(len(graph.steps), "step") if graph.steps else ""
         took = duration(max(0.0, later - graph.time)) if graph.time else ""
-        return [(f"{flaw} " if flaw else "", "bold yellow"), (steps, "dim"), (f"{took:>6}", "")]
+        return [
+            (f"{flaw} " if flaw else "", "bold yellow"),
+            (steps, "dim"),
+            (f" {took:>5}" if not flaw or self.text_width >= _ROOMY else "", ""),
+        ]
 
     def _step_rows(self, graph: Graph) -> Iterator[Row]:
         changing = set(changing_steps(graph))
@@ -193,7 +198,7 @@ class Timeline(ListPane):
         key, selects = ("walk", graph), {"graph": graph, "step": None}
         status: list[Span] = [
             (counted(len(walk.work), "resource"), "dim"),
-            (f"{duration(walk.seconds):>6}", ""),
+            (f" {duration(walk.seconds):>5}", ""),
         ]
         line = graph.walk.line if graph and graph.walk else None
         yield self._fold(
@@ -211,7 +216,7 @@ class Timeline(ListPane):
             if walk.slot_verdict:
                 yield from self._text(walk.slot_verdict, "yellow", key)
             for name, part in (
-                ("░ queued █ work * critical", Chart.axis),
+                ("░ queued ▇ work * critical" if self.text_width >= 70 else "░ queue ▇ work", Chart.axis),
                 (f"busy slots, of {walk.slots}", Chart.slots),
             ):
                 yield Row(Entry(partial(self._strip_line, walk, name, part), parent=key), selectable=False)
@@ -219,9 +224,11 @@ class Timeline(ListPane):
         by_time = (
             (lambda w: -(w.seconds(walk.end) or 0))
             if self._slowest_first
-            else (lambda w: w.began or walk.end + 1)
+            else (lambda w: walk.end + 1 if w.began is None else w.began)
         )
         seen: set[str] = set()
+        for work in walk.work:
+            self._namesakes[address_of(work.address).local.partition(".")[2]].add(work.address)
         for work in sorted(walk.work, key=by_time):
             entry = Entry(
                 partial(self._bar_line, walk, work, work in critical),
@@ -245,7 +252,7 @@ class Timeline(ListPane):
             )
             for work in walk.critical if self._is_open(key) else ():
                 times = f"{duration(work.queued(walk.end)):>6} {duration(work.seconds(walk.end) or 0):>6}"
-                draw = partial(Line, [("    * ", "bold")], (work.vertex, ""), right=[(times, "")])
+                draw = partial(Line, [("    * ", "bold")], (self._short_name(work), ""), right=[(times, "")])
                 yield Row(
                     Entry(draw, {**selects, "address": work.address}, key),
                     ("link", work.line),
@@ -295,10 +302,23 @@ class Timeline(ListPane):
         roomy = self.text_width >= _ROOMY
         style = "yellow" if critical and state == "done" else state_style(state)
         lead = [("  " if roomy else " ", ""), ("* " if critical else "  ", "bold"), glyph(state)]
-        name = work.vertex if roomy else address_of(work.address).local.partition(".")[2]
-        return Line(
-            lead, (name, "bold" if critical else ""), right=[*chart.bar(work, style), (f"{took:>6}", "")]
-        )
+        name = (self._short_name(work), "bold" if critical else "")
+        return Line(lead, name, right=[*chart.bar(work, style), (f"{took:>6}", "")])
+
+    def _short_name(self, work: Work) -> str:
+        """In a narrow pane, the least that tells it from the others."""
+        address = address_of(work.vertex)
+        name = address.local.partition(".")[2]
+        if self.text_width >= 70:
+            return work.vertex
+        if len(self._namesakes[name]) > 1:
+            same_type = len({address_of(other).local for other in self._namesakes[name]}) == 1
+            name = (
+                f"{address.module.rpartition('module.')[2]}.{name}".lstrip(".")
+                if same_type
+                else address.local
+            )
+        return f"{name} {address.suffix}".strip()
 
     def _time_rows(self, diagnosis: Diagnosis, parent: Hashable) -> Iterator[Row]:
         run = diagnosis.run

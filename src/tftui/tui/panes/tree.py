@@ -7,7 +7,7 @@ from tftui.analysis.outline import Node
 from tftui.analysis.stuck import Open, open_work, waiters
 from tftui.analysis.timing import short_provider
 from tftui.model.address import address_of
-from tftui.text import duration
+from tftui.text import counted, duration
 from tftui.tui.line import Line, Span, width_of
 from tftui.tui.palette import glyph, state_style
 from tftui.tui.panes.pane import ListPane, Row
@@ -36,6 +36,8 @@ class Tree(ListPane):
         node = outline.nearest(address) if address else None
         running = {item.address for item in self._open_work()} if self.session.following else set()
         moved = node is not None and (address != self._shown or self.session.following)
+        if self.session.following:
+            self._open = frozenset()
         if node and moved and address not in running:
             parent = node.parent
             while parent:
@@ -78,6 +80,12 @@ class Tree(ListPane):
         arrow = ("▾ " if node.key in self._open else "▸ ") if node.children else "  "
         name: Span = (short_provider(node.label), "dim" if node.is_group else "bold" if node.children else "")
         count = [(f" ({len(node.children):,})", "dim")] if node.is_group else []
+        if node.key not in self._open and (
+            inner := sum(c.label.startswith("module.") for c in node.children)
+        ):
+            count = (
+                [(f" +{counted(inner, 'module')}", "dim")] if self.text_width > len(node.label) + 26 else []
+            )
         mark = glyph("" if node.is_group and node.state == "done" else node.state)
         status = self._status(node)
         if status[1:] and len(indent + name[0]) + width_of(status) + 5 > self.text_width:
@@ -87,7 +95,7 @@ class Tree(ListPane):
     def _draw_running(self, item: Open) -> Line:
         behind = self._behind.get(item.address) or self._behind.get(address_of(item.address).config)
         right = [
-            (f"holds {behind} " if behind else "", "dim"),
+            (f"{behind:,} wait · " if behind else "", "dim"),
             (self._ticking(item.seconds), state_style("running")),
         ]
         return Line([("  ", ""), glyph("running")], (short_provider(item.address), "bold"), right=right)
@@ -116,12 +124,9 @@ class Tree(ListPane):
 
     def captions(self) -> tuple[str, str]:
         chosen = self.session.selection
-        at_step = chosen.graph and chosen.step is not None and chosen.step < len(chosen.graph.steps)
-        caption = (
-            f"after {chosen.graph.steps[chosen.step].short_name}"
-            if chosen.graph and chosen.step is not None and at_step
-            else ""
-        )
+        steps = chosen.graph.steps if chosen.graph else []
+        step = steps[chosen.step] if chosen.step is not None and chosen.step < len(steps) else None
+        caption = f"after {step.short_name if step.name else f'step {steps.index(step) + 1}'}" if step else ""
         return caption, self.position()
 
     def why_empty(self) -> str:

@@ -1,0 +1,40 @@
+# Every target sets up .venv by itself. PYTHON must be 3.11 or later.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: demo live test lint docs screenshots clean
+
+demo: $(VENV)/.app  ## Open the explorer on a real provider panic
+	$(BIN)/tftui logs/crash.log
+
+live: $(VENV)/.app  ## Watch a recorded apply at its own pace, with no Terraform
+	$(BIN)/python scripts/replay.py logs/slow.log | $(BIN)/tftui
+
+test: $(VENV)/.test
+	$(BIN)/pytest -n 2 $(ARGS)
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+docs: $(VENV)/.app  ## Write the key reference from the bindings table
+	$(BIN)/python -c 'from tftui.tui.keys import reference; print(reference(), end="")' > docs/keys.md
+
+screenshots: $(VENV)/.app
+	$(BIN)/python scripts/screenshots.py
+
+clean:
+	rm -rf $(VENV) dist .cache .hypothesis .mypy_cache .pytest_cache .ruff_cache
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.app: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/.test $(VENV)/.lint: $(VENV)/.%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[$*]'
+	@touch $@

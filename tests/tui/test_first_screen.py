@@ -1,0 +1,90 @@
+"""The answer comes before any key."""
+
+import pytest
+
+
+async def test_a_panic_shows_its_message_frame_and_culprit(explore):
+    async with explore("crash") as screen:
+        assert "CRASHED" in screen.lines[0]
+        assert "panicked: makeslice: len out of range · 3 blocked" in screen.lines[1]
+        assert "random_id.name" in screen.cursor("tree")
+        inspector = screen.pane("inspector")
+        for text in "module.database.random_id.name", "(resource inferred)", "CreateID", "resource_id.go:100":
+            assert text in inspector
+        assert "it may exist" in inspector
+        assert "2 Timeline" in screen.text
+
+
+async def test_a_failure_shows_where_it_is_declared_and_what_it_blocked(explore):
+    async with explore("1.15-apply-failure") as screen:
+        inspector = screen.pane("inspector")
+        assert "module.store.null_resource.migrate · create · failed after 1s" in inspector
+        assert "declared in store/main.tf:10 · marked tainted" in inspector
+        assert "It blocked  4 resources" in inspector
+
+
+async def test_a_cycle_is_listed_in_order_with_its_steps(explore):
+    async with explore("cycle") as screen:
+        hops = [line for line in screen.pane("inspector").splitlines() if "edge added by Reference" in line]
+        names = [
+            "load_balancer",
+            "var.firewall_id",
+            "terraform_data.firewall",
+            "trusted_cidrs",
+            "output.address",
+        ]
+        assert all(name in hop for name, hop in zip(names, hops, strict=True))
+
+
+async def test_a_success_opens_on_the_top_of_the_tree(explore):
+    async with explore("slow") as screen:
+        assert "SUCCEEDED" in screen.lines[0]
+        assert "15 created" in screen.lines[1]
+        assert screen.cursor("tree") == screen.pane("tree").splitlines()[1]
+
+
+async def test_a_cut_log_says_so_and_shows_what_was_open(explore, slow_log, tmp_path):
+    path = tmp_path / "cut.log"
+    path.write_text(slow_log[: slow_log.rindex('is waiting for "module.database.terraform_data.primary"')])
+    async with explore(path) as screen:
+        assert "INCOMPLETE" in screen.lines[0]
+        assert "Cut off" in screen.lines[1]
+        assert "running for" in screen.pane("inspector")
+
+
+async def test_a_line_that_kept_repeating_is_shown_with_its_span(explore, tmp_path):
+    def record(minute, level, text):
+        return f"2026-01-05T10:{minute:02}:00.000Z [{level}] {text}\n"
+
+    again = "provider.terraform-provider-acme_v1.0.0: [DEBUG] retrying: the gateway did not answer"
+    path = tmp_path / "retry.log"
+    path.write_text(
+        record(0, "INFO", "Starting apply for acme_gateway.edge")
+        + "".join(record(minute, "DEBUG", again) for minute in range(1, 10))
+        + record(10, "ERROR", 'vertex "acme_gateway.edge" error: gave up')
+    )
+    async with explore(path) as screen:
+        assert "9 times over 8m00s: retrying: the gateway did not answer" in screen.pane("inspector")
+
+
+@pytest.mark.parametrize("text", ["[DEBUG]", "[id=i-1]", "[/x]", "[@click=app.quit]x[/]"])
+async def test_log_text_is_never_markup(explore, tmp_path, text):
+    path = tmp_path / "odd.log"
+    path.write_text(f'2026-01-05T10:00:00.000Z [ERROR] vertex "a_b.c" error: bad {text} value\n')
+    async with explore(path) as screen:
+        assert f"bad {text} value" in screen.lines[1]
+        assert f"bad {text} value" in screen.pane("inspector")
+        await screen.press("4")
+        assert f"bad {text} value" in screen.pane("log")
+
+
+async def test_an_escape_sequence_is_spelled_out(explore, tmp_path):
+    path = tmp_path / "escape.log"
+    path.write_text(
+        '2026-01-05T10:00:00.000Z [ERROR] vertex "a_b.c" error: bad \x1bc\x07 \x1b]0;title\x07.\n'
+    )
+    async with explore(path) as screen:
+        assert r"bad \x1bc\x07" in screen.lines[1]
+        await screen.press("4", "enter")
+        assert r"\x1b]0;title\x07" in screen.pane("reader")
+        assert "\x1b" not in screen.text
