@@ -1,0 +1,144 @@
+"""Runs, their graphs, each graph's build steps, and the time outside any resource."""
+
+from collections.abc import Hashable, Iterator
+from functools import partial
+
+from tftui.analysis import timing, verdict
+from tftui.analysis.diagnosis import Diagnosis
+from tftui.analysis.graphs import is_complete, is_torn
+from tftui.analysis.steps import MINOR_GRAPHS, changing_steps, step_change
+from tftui.model.graph import Graph
+from tftui.text import counted, duration
+from tftui.tui.line import Line, Span
+from tftui.tui.palette import OUTCOMES
+from tftui.tui.panes.pane import Row
+from tftui.tui.timeline.view import ROOMY, Entry, View
+from tftui.tui.timeline.walks import WalkRows
+
+
+class RunRows:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._walks = WalkRows(view)
+
+    def rows(self) -> list[Row]:
+        diagnoses, rows = self._view.session.snapshot.diagnoses, []
+        for number, diagnosis in enumerate(diagnoses, 1):
+            if len(diagnoses) > 1:
+                entry = Entry(partial(self._run_line, number, diagnosis), {"diagnosis": diagnosis})
+                rows.append(Row(entry, ("run", diagnosis.run), diagnosis.run.line))
+            if diagnosis is self._view.session.diagnosis:
+                rows += self._run_rows(diagnosis)
+        return rows
+
+    def _run_rows(self, diagnosis: Diagnosis) -> Iterator[Row]:
+        graphs = diagnosis.run.graphs[:]
+        for graph in graphs:
+            if (
+                self._view.session.plumbing
+                or graph.name not in MINOR_GRAPHS
+                or graph is self._view.session.selection.graph
+            ):
+                yield from self._graph_rows(diagnosis, graph)
+        if diagnosis.work.all and not any(graph.walk for graph in graphs):
+            yield from self._walks.rows(diagnosis.timing(None), None)
+        if diagnosis.run.graphs and diagnosis.run.start and not self._view.session.snapshot.loading:
+            key = "time", diagnosis.run
+            yield self._view.fold(key, None, 0, "other time", lambda: [], {"topic": "run"})
+            if self._view.is_open(key):
+                yield from self._time_rows(diagnosis, key)
+
+    def _graph_rows(self, diagnosis: Diagnosis, graph: Graph) -> Iterator[Row]:
+        key, selects = ("graph", graph), {"graph": graph, "step": None, "topic": "graph"}
+        yield self._view.fold(
+            key, None, 0, graph.name, partial(self._graph_status, diagnosis, graph), selects, graph.line
+        )
+        if not self._view.is_open(key):
+            return
+        if graph.steps:
+            yield self._view.fold(
+                ("build", graph), key, 1, "build", partial(_size, graph), selects, graph.line
+            )
+            if self._view.is_open(("build", graph)):
+                yield from self._step_rows(graph)
+        if graph.walk and (walk := diagnosis.timing(graph)).work:
+            yield from self._walks.rows(walk, key)
+
+    def _graph_status(self, diagnosis: Diagnosis, graph: Graph) -> list[Span]:
+        run = diagnosis.run
+        later = next((other.time for other in run.graphs if other.line > graph.line), run.end)
+        flaw = "cycle" if graph.rejected else ""
+        if (
+            any(step.dump and (step.dump.headless or step.dump.cut) for step in graph.steps[:])
+            or not graph.walk
+        ):
+            flaw = flaw or (
+                "torn" if is_torn(graph) else "" if diagnosis.live or is_complete(run, graph) else "cut"
+            )
+        steps = counted(len(graph.steps), "step") if graph.steps else ""
+        took = duration(max(0.0, later - graph.time)) if graph.time else ""
+        return [
+            (f"{flaw} " if flaw else "", "bold yellow"),
+            (steps, "dim"),
+            (f" {took:>5}" if not flaw or self._view.width >= ROOMY else "", ""),
+        ]
+
+    def _step_rows(self, graph: Graph) -> Iterator[Row]:
+        changing = set(changing_steps(graph))
+        idle = 0
+        for index, step in enumerate(graph.steps[:]):
+            if (
+                index in changing
+                or self._view.session.plumbing
+                or not (step.dump or step.unchanged or step.is_group)
+            ):
+                selects = {"graph": graph, "step": index, "topic": "step"}
+                entry = Entry(partial(self._step_line, graph, index), selects, ("build", graph))
+                yield Row(entry, ("step", graph, index), step.end_line or step.line)
+            else:
+                idle += 1
+        if idle:
+            yield from self._view.text(f"{idle} changed nothing (p)", "dim", ("build", graph))
+
+    def _step_line(self, graph: Graph, index: int) -> Line:
+        step, change = graph.steps[index], step_change(graph, index)
+        what = str(change) if change else "cut" if step.dump else "no dump"
+        if self._view.width < ROOMY + len(what) - 16:
+            what = what.replace(" vertices", "v").replace(" vertex", "v")
+            what = what.replace(" edges", "e").replace(" edge", "e") if len(what) > 10 else what
+        took = f"{duration(step.end - step.time):>6}" if step.end and self._view.width >= ROOMY else ""
+        name = step.short_name if step.name else f"step {index + 1}"
+        return Line(
+            [("    ", "")],
+            after=[(name, "" if change else "dim")],
+            right=[(what, "" if change else "dim"), (took, "dim")],
+        )
+
+    def _time_rows(self, diagnosis: Diagnosis, parent: Hashable) -> Iterator[Row]:
+        run = diagnosis.run
+        spans = [span for span in timing.phases(run) if span.seconds >= 0.0005][:40]
+        spans += [
+            *timing.slow_steps(run),
+            *timing.provider_startup(run)[:5],
+            *timing.silences(run, diagnosis.work),
+        ]
+        for span in spans:
+            draw = partial(Line, [("  ", "")], (span.what, ""), right=[(duration(span.seconds), "")])
+            yield Row(Entry(draw, {"topic": "run"}, parent), ("span", span.what, span.line), span.line)
+
+    def _run_line(self, number: int, diagnosis: Diagnosis) -> Line:
+        mark, colour = (
+            ("●", "cyan") if diagnosis.live and not diagnosis.is_over else OUTCOMES[diagnosis.outcome]
+        )
+        name = (
+            " ".join(filter(None, (diagnosis.run.unit, diagnosis.command)))
+            or verdict.title(diagnosis)
+            or "run"
+        )
+        right = [("live" if mark == "●" else diagnosis.outcome, colour)]
+        return Line([(f"{mark} ", colour), (f"run {number} ", "dim")], (name, "bold"), right=right)
+
+
+def _size(graph: Graph) -> list[Span]:
+    shape = graph.shape()
+    return [(counted(len(shape.edges), "vertex", "vertices") if shape else "", "dim"), (" " * 6, "")]
