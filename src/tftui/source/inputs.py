@@ -90,6 +90,15 @@ def is_file(fd: int) -> bool:
     return stat.S_ISREG(os.fstat(fd).st_mode)
 
 
+def is_pipe(path: str) -> bool:
+    """Whether a writer is at the other end, and would be cut off if we left."""
+    try:
+        mode = (os.fstat(0) if path == "-" else os.stat(path)).st_mode
+    except OSError:
+        return False
+    return stat.S_ISFIFO(mode) or (path == "-" and stat.S_ISSOCK(mode))
+
+
 def input_for(fd: int) -> Input:
     return FileInput(fd) if is_file(fd) else PipeInput(fd)
 

@@ -1,0 +1,204 @@
+"""What the relay does, start to end: with the explorer, and with a command that prints."""
+
+import os
+import signal
+from collections.abc import Callable
+from contextlib import closing
+
+from tftui.relay.child import GRACE_SECONDS, Child
+from tftui.relay.pump import Pump
+from tftui.relay.spool import Spool
+from tftui.relay.terminal import take_keys_from_terminal
+
+Work = Callable[[], int]  # runs in a forked child, and gives its exit code
+
+REFUSED = 2  # the exit code of a child that has said why it will not read the stream
+
+_FLOOD_BYTES, _FLOOD_SECONDS = 16 << 20, 2.0
+_MOMENT = 0.2
+_SHORT_TEXT = 2048
+_DRAINING = "reading on until the run ends, so as not to harm it; Ctrl-C interrupts it"
+
+
+def explore(pipe: int, spool: Spool, explorer: Work, verdict: Work) -> int:
+    """Run `explorer` while no question can come, pass console text on otherwise, and end with `verdict`."""
+    with closing(Pump(pipe, spool)) as pump:
+        return _come_what_may(pump, lambda: _Exploring(pump).run(explorer, verdict))
+
+
+def read(pipe: int, spool: Spool, reader: Work) -> int:
+    """Run `reader`, which prints once the writer has ended, and pass console text on meanwhile."""
+    with closing(Pump(pipe, spool)) as pump:
+        return _come_what_may(pump, lambda: _Reading(pump).run(reader))
+
+
+def _come_what_may(pump: Pump, flow: Work) -> int:
+    try:
+        return flow()
+    except BaseException:
+        pump.drain_blindly()
+        raise
+
+
+class _Flow:
+    def __init__(self, pump: Pump) -> None:
+        self.pump, self.spool, self.writer = pump, pump.spool, pump.writer
+        self.signals, self.terminal = pump.signals, pump.terminal
+
+    def drain(self, *, refused: bool, show: Callable[[], bool]) -> None:
+        """Read on to the end, unless the writer cannot be a running Terraform."""
+        pump, writer = self.pump, self.writer
+
+        def over() -> bool:
+            unwanted = refused or self.signals.terminated or writer.is_binary
+            return pump.ended or (unwanted and writer.is_foreign)
+
+        if not pump.until(over, seconds=_MOMENT):
+            self.terminal.say(_DRAINING)
+        received, fresh = writer.received, writer.fresh_blocks
+        while not pump.until(over, show=show, seconds=_FLOOD_SECONDS):
+            # However much a Terraform writes, it keeps stamping records with the current time.
+            floods = writer.received - received > _FLOOD_BYTES and writer.fresh_blocks == fresh
+            if floods and (refused or writer.is_foreign):
+                break
+            received, fresh = writer.received, writer.fresh_blocks
+        if not pump.ended:
+            self.terminal.forget()
+
+    def flush(self) -> None:
+        """With the writer gone, a terminal that does not read may be given up on."""
+        interrupts = self.signals.interrupts
+        self.pump.until(
+            lambda: (
+                not self.terminal.waiting or self.signals.terminated or self.signals.interrupts > interrupts
+            ),
+            show=lambda: True,
+        )
+        self.pump.until(lambda: not self.terminal.waiting, show=lambda: True, seconds=GRACE_SECONDS)
+
+    def await_child(self, child: Child) -> int:
+        """With the writer gone, Ctrl-C is for us."""
+        interrupts = self.signals.interrupts
+        self.pump.until(
+            lambda: child.has_ended() or self.signals.terminated or self.signals.interrupts > interrupts
+        )
+        if child.code is None:
+            self.pump.stop_child()
+            return 128 + (signal.SIGTERM if self.signals.terminated else signal.SIGINT)
+        return _exit_code(child.code)
+
+
+class _Exploring(_Flow):
+    def __init__(self, pump: Pump) -> None:
+        super().__init__(pump)
+        self._told_of_loss = False
+
+    def run(self, explorer: Work, verdict: Work) -> int:
+        code = None
+        while code is None:
+            code = self._explore(explorer) if self._wait_for_the_screen() else 128 + signal.SIGINT
+        refused = code == REFUSED
+        # A little text that is no log is most likely the reason why, as in "terraform: command not found".
+        explains = refused and self.writer.received <= _SHORT_TEXT
+        if self.writer.is_foreign or (self.pump.was_a_copy and not explains):
+            self.terminal.forget()
+        self.drain(refused=refused, show=self._passing_on)
+        self._passing_on()
+        self.flush()
+        if self.signals.terminated:
+            return 128 + signal.SIGTERM
+        if self.signals.hung_up or self.terminal.is_gone:
+            return 128 + signal.SIGHUP
+        if (
+            self.pump.ended
+            and self.writer.received
+            and not (refused or self.pump.was_a_copy or self.spool.loss)
+        ):
+            self.spool.end()
+            self.await_child(self.pump.start(verdict))
+        return code
+
+    def _passing_on(self) -> bool:
+        if not self._told_of_loss and (loss := self.spool.loss):
+            self._told_of_loss = True
+            self.terminal.say(f"{loss}. The run is not affected, but there will be no verdict.")
+        return self.pump.settled
+
+    def _must_leave(self) -> bool:
+        return self.signals.terminated or self.signals.hung_up or self.terminal.is_gone
+
+    def _question_may_come(self) -> bool:
+        return not self.pump.ended and self.writer.may_ask
+
+    def _wait_for_the_screen(self) -> bool:
+        """False if the user would rather leave."""
+
+        def leaving() -> bool:
+            return self._must_leave() or self.signals.interrupts > 0
+
+        self.pump.until(
+            lambda: (
+                leaving() or (self.pump.settled and not self._question_may_come() and self.terminal.is_ours)
+            ),
+            show=lambda: not self.writer.is_recording and not self.pump.was_a_copy and self._passing_on(),
+        )
+        return not leaving()
+
+    def _explore(self, explorer: Work) -> int | None:
+        """Its exit code, or None if it had to make way for a question."""
+
+        def with_keys() -> int:
+            take_keys_from_terminal()
+            return explorer()
+
+        def over() -> bool:
+            if self.pump.ended:
+                self.spool.end()
+            if not child.has_ended() and child.suspended:
+                self._suspend(child)
+            return child.code is not None or self._must_leave() or self._question_may_come()
+
+        if self.pump.ended:
+            self.spool.end()
+        self.terminal.lend()
+        child = self.pump.start(with_keys)
+        self.pump.until(over)
+        code = child.code
+        self.pump.stop_child()
+        self.terminal.take_back(killed=(child.code or 0) < 0 and child.code != -signal.SIGTERM)
+        if code is not None and code < 0:
+            self.terminal.say(f"the explorer was ended by signal {-code}")
+        return None if code is None else _exit_code(code)
+
+    def _suspend(self, child: Child) -> None:
+        """The explorer has stopped itself, but the shell only notices when the whole job stops."""
+        if self.pump.ended:
+            os.killpg(os.getpgrp(), signal.SIGTSTP)
+        child.send(signal.SIGCONT)
+
+
+class _Reading(_Flow):
+    def run(self, reader: Work) -> int:
+        pump = self.pump
+        child = pump.start(reader)
+        pump.until(lambda: pump.ended or child.has_ended() or self.signals.terminated, show=self._passing_on)
+        # An interrupted Terraform ends its log in good order. An interrupted `cat` just cuts it.
+        cut = self.signals.interrupts > 0 and (self.writer.is_recording or not self.writer.received)
+        if self.signals.terminated or cut:
+            pump.stop_child()
+        self.drain(refused=child.code is not None and not cut, show=self._passing_on)
+        if not self._passing_on():
+            self.terminal.forget()
+        self.flush()
+        self.spool.end()
+        if self.signals.terminated or cut:
+            return 128 + (signal.SIGTERM if self.signals.terminated else signal.SIGINT)
+        return self.await_child(child)
+
+    def _passing_on(self) -> bool:
+        asking = self.writer.may_ask and self.pump.has_paused
+        return self.pump.settled and not self.pump.was_a_copy and (asking or not self.writer.is_recording)
+
+
+def _exit_code(code: int) -> int:
+    return code if code >= 0 else 128 - code
