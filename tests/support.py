@@ -1,4 +1,4 @@
-"""What the tests share: the recorded logs, ways to read bytes in process, and a pen for writing small logs."""
+"""What the tests share: the recorded logs, ways to read bytes in process, and a pen for small logs."""
 
 import gzip
 import json

@@ -55,18 +55,17 @@ def silent_failures(run: Run, told: list[Failure]) -> list[Failure]:
     if silent or explained or graph is None or graph.walk is None or not graph.walk.skipped:
         return silent
     line = min(graph.walk.skipped.copy().values())
-    suspects = _suspects(graph)
-    return [Failure(NO_TEXT, line, address, inferred=True) for address in suspects] or (
-        [] if told else [Failure(f"A vertex {NO_TEXT}", line, None)]
-    )
+    if suspects := _suspects(graph):
+        return [Failure(NO_TEXT, line, address, inferred=True) for address in suspects]
+    return [] if told else [Failure(f"A vertex {NO_TEXT}", line, None)]
 
 
 def _suspects(graph: Graph) -> list[str]:
-    """Where a skip begins, one of its dependencies failed, and it is none that a visited vertex waited for."""
+    """Where a skip begins, one of its dependencies failed, and none that a visited vertex waited for."""
     assert graph.walk
     links, skipped = Links(graph), graph.walk.skipped
     cleared = links.upstream(visit.vertex for visit in graph.walk.visits[:] if visit.vertex != "root")
-    found = {}
+    found: dict[str, None] = {}
     for vertex in list(skipped):
         targets = links.direct.get(vertex, ())
         if not any(target in skipped for target in targets):

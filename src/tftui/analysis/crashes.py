@@ -7,18 +7,24 @@ from tftui.analysis.finding import Evidence, Finding
 from tftui.analysis.work import WorkIndex
 from tftui.model.address import address_of
 from tftui.model.run import Run
+from tftui.model.walk import Visit, Walk
 from tftui.parse.events import Frame, Panic, PluginExited, Stage
 
 _PLUGIN_DIED = re.compile(
     r"Plugin did not respond|(?:[\w.\[\]\"-]+: )?(?:unexpected EOF|connection is shut down)$"
-    r"|rpc error: code = Unavailable desc = (?:transport is closing|connection error|error reading from server|$)"
+    r"|rpc error: code = Unavailable desc = "
+    r"(?:transport is closing|connection error|error reading from server|$)"
     r"|The terraform-provider-\S+ plugin crashed!"
 )
 _LOST_ITS_PLUGIN = re.compile(r"Request cancelled|Plugin error|.*rpc error: code = (?:Canceled|Unavailable)")
 _BINARY = re.compile(r"terraform-provi(?:der|sioner)-([\w-]+?)(?:_v?(\d[\w.+-]*?))?(?:_x\d)?(?:\.exe)?$")
 _FRAMEWORKS = re.compile(
-    r"hashicorp/terraform(?:-plugin-[\w-]+)?[/@]|hashicorp/go-plugin|google\.golang\.org/grpc|^(?:reflect|net/rpc|runtime)\."
+    r"hashicorp/terraform(?:-plugin-[\w-]{1,40})?[/@]|hashicorp/go-plugin|google\.golang\.org/grpc"
+    r"|^(?:reflect|net/rpc|runtime)\."
 )
+_LONGEST_BINARY = 255
+_UNWINDING_LINES = 30
+_STACK_ELSEWHERE = "The stack goes to stderr, never to TF_LOG_PATH. Record with 2>run.log to keep it."
 
 
 def is_own_frame(frame: Frame, finding: Finding) -> bool:
@@ -37,8 +43,7 @@ def short_file(frame: Frame) -> str:
 
 
 def core_crashed(run: Run) -> bool:
-    own = [panic for panic in list(run.panics.values()) if panic.plugin is None and not _is_a_plugins(panic)]
-    return bool(own or run.panicked)
+    return bool(run.panicked) or not all(map(_is_a_plugins, list(run.panics.values())))
 
 
 def _is_a_plugins(panic: Panic) -> bool:
@@ -51,42 +56,40 @@ def crash_findings(
     run: Run, index: WorkIndex, failures: list[Failure]
 ) -> tuple[list[Finding], list[Failure]]:
     """The crashes, and the failures that they do not explain."""
-    panics = _distinct(
-        sorted(run.panics.copy().values(), key=lambda panic: (panic.plugin is None, panic.line))
-    )
-    findings = [_from_panic(run, panic) for panic in panics]
-    died = [failure for failure in failures if _PLUGIN_DIED.match(failure.summary)]
-    exits = [exit for exit in list(run.plugin_exits.values()) if exit.error]
-    interrupted = Stage.INTERRUPT in run.stages
-    if not any(finding.in_plugin for finding in findings):
-        # Terraform kills a plugin that is slow to leave, and Ctrl-C can reach one, so an exit alone is no crash.
-        lost = died or [failure for failure in failures if _LOST_ITS_PLUGIN.match(failure.summary)]
-        if (died and not interrupted) or (exits and lost and not interrupted):
-            findings.append(_from_death(exits, lost[0]))
-    if all(finding.in_plugin for finding in findings):
-        if run.panicked:
-            who = f"{_product(run)} panicked"
-            findings.append(
-                Finding("crash", "error", f"{run.panicked.vertex} panicked", run.panicked.line, who=who)
-            )
-            findings[
-                -1
-            ].detail = "The stack goes to stderr, never to TF_LOG_PATH. Record with 2>run.log to keep it."
-        elif Stage.CRASH_BANNER in run.stages and not findings:
-            line = run.stages[Stage.CRASH_BANNER].line
-            findings.append(
-                Finding("crash", "error", "crash banner, with no stack", line, who=_product(run) + " crashed")
-            )
+    panics = sorted(run.panics.copy().values(), key=lambda panic: (panic.plugin is None, panic.line))
+    findings = [_from_panic(run, panic) for panic in _distinct(panics)]
+    if not any(finding.in_plugin for finding in findings) and (death := _death_without_trace(run, failures)):
+        findings.append(death)
+    if run.panicked and all(finding.in_plugin for finding in findings):
+        message, who = f"{run.panicked.vertex} panicked", f"{_product(run)} panicked"
+        findings.append(Finding("crash", "error", message, run.panicked.line, _STACK_ELSEWHERE, who=who))
+    if not findings and (banner := run.stages.get(Stage.CRASH_BANNER)):
+        who = f"{_product(run)} crashed"
+        findings.append(Finding("crash", "error", "crash banner, with no stack", banner.line, who=who))
 
     rest = failures
     for finding in findings:
         if finding.in_plugin:
-            dead = [f for f in rest if _PLUGIN_DIED.match(f.summary) or _LOST_ITS_PLUGIN.match(f.summary)]
-            rest = [failure for failure in rest if failure not in set(dead)] if dead else rest
-            _blame_in_plugin(finding, index, dead)
+            _blame_in_plugin(finding, index, [failure for failure in rest if _lost_its_plugin(failure)])
+            rest = [failure for failure in rest if not _lost_its_plugin(failure)]
         elif not finding.message.startswith("SIG"):
             _blame_in_core(finding, run)
     return findings, rest
+
+
+def _lost_its_plugin(failure: Failure) -> bool:
+    return bool(_PLUGIN_DIED.match(failure.summary) or _LOST_ITS_PLUGIN.match(failure.summary))
+
+
+def _death_without_trace(run: Run, failures: list[Failure]) -> Finding | None:
+    """Terraform kills a plugin that is slow to leave, and Ctrl-C can reach one: an exit alone is no crash."""
+    if Stage.INTERRUPT in run.stages:
+        return None
+    exits = [exit for exit in list(run.plugin_exits.values()) if exit.error]
+    lost = [failure for failure in failures if _PLUGIN_DIED.match(failure.summary)]
+    if exits and not lost:
+        lost = [failure for failure in failures if _lost_its_plugin(failure)]
+    return _from_death(exits, lost[0]) if lost else None
 
 
 def _distinct(panics: list[Panic]) -> list[Panic]:
@@ -104,7 +107,7 @@ def _product(run: Run) -> str:
 
 
 def _provider(binary: str) -> str:
-    name = _BINARY.search(binary)
+    name = _BINARY.search(binary[-_LONGEST_BINARY:])
     return f"Provider {name[1]}{f' v{name[2]}' if name[2] else ''}" if name else "A plugin"
 
 
@@ -133,21 +136,19 @@ def _from_death(exits: list[PluginExited], first_failure: Failure) -> Finding:
     return finding
 
 
+def _in_a_line(failure: Failure) -> str:
+    words = ". ".join(filter(None, (failure.summary, " ".join(failure.detail.split()))))
+    return f"{failure.address}: {words}" if failure.address else words
+
+
 def _blame_in_plugin(finding: Finding, index: WorkIndex, dead: list[Failure]) -> None:
-    finding.detail = "\n".join(
-        dict.fromkeys(
-            f"{f'{failure.address}: ' if failure.address else ''}{failure.summary}{f'. {detail}' if detail else ''}"
-            for failure in dead
-            for detail in [" ".join(failure.detail.split())]
-        )
-    )
-    lost = list(
-        dict.fromkeys(f.address for f in dead if f.address and address_of(f.address).kind == "resource")
-    )
+    finding.detail = "\n".join(dict.fromkeys(map(_in_a_line, dead)))
+    calls = [(f.address, f.summary) for f in dead if f.address and address_of(f.address).kind == "resource"]
+    lost = list(dict.fromkeys(address for address, _ in calls))
     at_work = {work.address for work in index.open_at(finding.line)}
     suspects = [address for address in lost if address in at_work]
-    if not suspects and len(lost) > 1:
-        suspects = [f.address for f in dead if f.address in set(lost) and f.summary != "Request cancelled"]  # type: ignore[misc]
+    if not suspects and len(lost) > 1:  # a call made after the death is only cancelled
+        suspects = [address for address, summary in calls if summary != "Request cancelled"]
     if not dead:
         name = finding.who.split()[1]
         suspects = sorted(
@@ -159,7 +160,8 @@ def _blame_in_plugin(finding: Finding, index: WorkIndex, dead: list[Failure]) ->
     if not while_stopping and (len(suspects) == 1 or (one_resource and finding.frames)):
         finding.addresses = list(dict.fromkeys(suspects + lost))
         finding.inferred = True
-    finding.victims = [address for address in lost if not finding.addresses or address not in suspects]
+    blamed = set(suspects if finding.addresses else ())
+    finding.victims = [address for address in lost if address not in blamed]
 
 
 def _named_in_frames(suspects: list[str], frames: list[Frame]) -> list[str]:
@@ -168,30 +170,32 @@ def _named_in_frames(suspects: list[str], frames: list[Frame]) -> list[str]:
     stack = stack.lower().replace("_", "")
 
     def fit(address: str) -> int:
-        words = address_of(address).resource_type.split("_")[1:]
+        words = address_of(address).resource_type[:200].split("_")[1:]
         tails = ("".join(words[skip:]) for skip in range(len(words)))
-        return max(
-            (len(tail) for tail in tails if f"resource{tail}" in stack or len(tail) > 3 and tail in stack),
-            default=0,
-        )
+        named = (tail for tail in tails if (tail if len(tail) > 3 else f"resource{tail}") in stack)
+        return max(map(len, named), default=0)
 
     best = max(map(fit, suspects), default=0)
     return [address for address in suspects if fit(address) == best]
 
 
 def _blame_in_core(finding: Finding, run: Run) -> None:
-    visits = run.walks[-1].visits[:] if run.walks else []
     if run.panicked:
         finding.addresses = [address_of(run.panicked.vertex).text]
-        return
-    words = set(finding.message.split())
-    named = [visit for visit in visits if visit.address.text in words and visit.address.kind != "other"]
-    # The culprit logs `visit complete` as the panic unwinds, so it is the last to end, if not the one left open.
+    elif run.walks and (suspect := _panicking_visit(finding, run.walks[-1])):
+        finding.addresses, finding.inferred = [suspect.address.text], True
+
+
+def _panicking_visit(finding: Finding, walk: Walk) -> Visit | None:
+    visits, words = walk.visits[:], set(finding.message.split())
+    for visit in visits:
+        if visit.address.text in words and visit.address.kind != "other":
+            return visit
+    if walk.by_eval_tree:
+        still_open = [visit for visit in visits if not visit.end_line]
+        return still_open[0] if len(still_open) == 1 else None
+    # From 0.12 the culprit logs `visit complete` as the panic unwinds, so it is the last to end.
     last = max(visits, key=lambda visit: visit.end_line, default=None)
-    unwound = (
-        [last] if last and 0 <= finding.line - last.end_line < 30 and last.address.kind != "other" else []
-    )
-    still_open = [visit for visit in visits if not visit.end_line]
-    old = bool(run.walks) and run.walks[-1].by_eval_tree
-    if suspects := named or (still_open if old and len(still_open) == 1 else [] if old else unwound):
-        finding.addresses, finding.inferred = [suspects[0].address.text], True
+    if last and last.address.kind != "other" and 0 <= finding.line - last.end_line < _UNWINDING_LINES:
+        return last
+    return None

@@ -51,8 +51,8 @@ def shortest_loops(edges: Edges) -> Iterator[list[str]]:
     """One for each tangle, each vertex waiting for the next."""
     import networkx
 
-    tangles = [sorted(tangle) for tangle in networkx.strongly_connected_components(networkx.DiGraph(edges))]
-    for tangle in sorted(tangles):
+    graph: networkx.DiGraph[str] = networkx.DiGraph(edges)
+    for tangle in sorted(map(sorted, networkx.strongly_connected_components(graph))):
         if len(tangle) > 1 or tangle[0] in edges[tangle[0]]:
             members = set(tangle)
             inside = {vertex: [t for t in edges[vertex] if t in members] for vertex in tangle}

@@ -74,13 +74,8 @@ class Diagnosis:
         operating = Stage.APPLY_OPERATION in stages or Stage.PLAN_OPERATION in stages
         if not (operating and end.closed) or end.finished or Stage.REMOTE_OPERATION in stages:
             return None
-        prompt = stages.get(Stage.PROMPT)
-        if (
-            prompt
-            and Stage.PLANNING in stages
-            and prompt.line > stages[Stage.PLANNING].line
-            and Stage.APPLYING not in stages
-        ):
+        prompt, planning = stages.get(Stage.PROMPT), stages.get(Stage.PLANNING)
+        if prompt and planning and prompt.line > planning.line and Stage.APPLYING not in stages:
             return Finding("interrupt", "warning", "The plan was not approved", prompt.line, inferred=True)
         walk = self.run.walks[-1].name if self.run.walks else None
         when = f"after the {walk} walk" if walk and walk != "init" else "before any walk"
@@ -100,8 +95,7 @@ class Diagnosis:
     def _circumstances(self) -> Circumstances:
         run = self.run
         halted = crashes.core_crashed(run) or Stage.FORCED_STOP in run.stages
-        printed = any("console" in failure.origins for failure in self.failures)  # errors are printed last
-        ended = not halted and (self.ending.closed or self.ending.finished or printed)
+        ended = not halted and self._has_ended
         went_wrong = ended and bool(self.failures) and self.outcome != "succeeded"
         return Circumstances(self.failed, went_wrong, self.outcome == "succeeded", ended)
 
@@ -117,7 +111,7 @@ class Diagnosis:
                 refusals = (retries.latest_refusal(self.calls, address) for address in finding.addresses[:20])
                 finding.evidence += filter(None, refusals)
         explained = any(
-            finding.severity == "error" and not finding.detail == _ON_THE_CONSOLE for finding in self.findings
+            finding.severity == "error" and finding.detail != _ON_THE_CONSOLE for finding in self.findings
         )
         found += warnings.warning_findings(
             run, unexplained=self.outcome != "succeeded" and not explained and not self.live
@@ -125,10 +119,15 @@ class Diagnosis:
         return found + warnings.inconsistency_findings(run)
 
     @property
+    def _has_ended(self) -> bool:
+        printed = any("console" in failure.origins for failure in self.failures)  # errors are printed last
+        return self.ending.closed or self.ending.finished or printed
+
+    @property
     def is_over(self) -> bool:
-        printed = any("console" in failure.origins for failure in self.failures)
-        over = self.ending.closed or self.ending.finished or self.run.followed_by_another
-        return over or printed or crashes.core_crashed(self.run) or Stage.CANCELLED in self.run.stages
+        run = self.run
+        stopped = run.followed_by_another or crashes.core_crashed(run) or Stage.CANCELLED in run.stages
+        return stopped or self._has_ended
 
     @property
     def awaits_answer(self) -> bool:
@@ -207,16 +206,14 @@ def _with_silent_ones(told: list[Failure], silent: list[Failure]) -> list[Failur
     return told + silent
 
 
+def _did_work(diagnosis: Diagnosis) -> bool:
+    had_trouble = diagnosis.findings and diagnosis.outcome != "incomplete"
+    return bool(had_trouble or diagnosis.resources) or diagnosis.command in ("plan", "apply", "destroy")
+
+
 def main_run(diagnoses: list[Diagnosis]) -> Diagnosis:
     """The run that the operator came for: the last that did work, or the worst of Terragrunt's units."""
-    busy = [
-        d
-        for d in diagnoses
-        if d.findings
-        and d.outcome != "incomplete"
-        or d.resources
-        or d.command in ("plan", "apply", "destroy")
-    ]
+    busy = list(filter(_did_work, diagnoses))
     last = (busy or diagnoses)[-1]
     if last.run.unit is None:
         return last

@@ -22,6 +22,8 @@ _LAST_WORDS = {
     Stage.VALID: "validate",
     Stage.INITIALIZED: "init",
 }
+_SIGNS_OF_APPLY = (Stage.APPLY_OPERATION, Stage.APPLYING, Stage.PROMPT, Stage.CANCELLED)
+_CHANGES = ("create", "update", "delete", "replace")
 
 
 class Ending(NamedTuple):
@@ -33,21 +35,16 @@ class Ending(NamedTuple):
 
 def command(run: Run) -> str | None:
     if run.arguments is not None:
+        asks_version = any(word.lstrip("-") in ("v", "version") for word in run.arguments)
         typed = next((word for word in run.arguments if not word.startswith("-")), None)
-        return typed or (
-            "version" if any(word.lstrip("-") in ("v", "version") for word in run.arguments) else None
-        )
+        return typed or ("version" if asks_version else None)
     stages = run.stages
     for stage, name in _LAST_WORDS.items():
         if stage in stages:
             return name
-    changing = any(
-        work.action in ("create", "update", "delete", "replace") for work in list(run.console.values())
-    )
-    applying = (Stage.APPLY_OPERATION, Stage.APPLYING, Stage.PROMPT, Stage.CANCELLED)
     if (
-        changing
-        or any(stage in stages for stage in applying)
+        any(stage in stages for stage in _SIGNS_OF_APPLY)
+        or any(work.action in _CHANGES for work in list(run.console.values()))
         or any(walk.changes_things for walk in run.walks)
     ):
         return "apply"
@@ -70,11 +67,11 @@ def ending(run: Run, name: str | None) -> Ending:
     closed_at = max((line for line in last_words if line > since), default=0)
     is_last_walk = walk is not None and walk.name in _LAST_WALKS.get(name or "apply", ())
 
-    if walk and walk.traced and (walk.reached_root or not closed_at or walk.skipped or not walk.by_eval_tree):
+    if walk and _tells_how_it_ended(walk, closed=bool(closed_at)):
         # A plan can still fail after its walk, when the apply graph is checked.
         finished = is_last_walk and walk.reached_root and (name != "plan" or bool(closed_at))
         return Ending(bool(closed_at) or "root" in walk.skipped, finished, line=closed_at or run.last_line)
-    if walk is None or not run.graphs[-1].announced and not walk.traced:
+    if walk is None or not (run.graphs[-1].announced or walk.traced):
         # Below DEBUG there are no walks, only the phases.
         phase = stages.get(Stage.PLANNING if name == "plan" else Stage.APPLYING)
         if phase and name in ("plan", "apply", "destroy"):
@@ -85,6 +82,12 @@ def ending(run: Run, name: str | None) -> Ending:
     return Ending(bool(exited) and is_last_walk, bool(exited) and is_last_walk, True, exited)
 
 
+def _tells_how_it_ended(walk: Walk, *, closed: bool) -> bool:
+    """Up to 0.11 the root logs no visit, so a walk can end well and leave no mark but the shutdown."""
+    unmarked = walk.by_eval_tree and closed and not (walk.reached_root or walk.skipped)
+    return walk.traced and not unmarked
+
+
 def _plugins_exited(run: Run, since: int, walk: Walk | None) -> int:
     """The line at which the last plugin exited, if none is left or still to come."""
     exits = list(run.plugin_exits)
@@ -93,9 +96,8 @@ def _plugins_exited(run: Run, since: int, walk: Walk | None) -> int:
         return 0
     if walk and walk.changes_things:
         paths = " ".join(start.path for start in run.plugin_starts[:] if start.line > since)
-        needed = {_provider_type(provider) for provider in list(run.graphs[-1].providers.values())} - {
-            "terraform"
-        }
+        needed = set(map(_provider_type, list(run.graphs[-1].providers.values())))
+        needed.discard("terraform")  # it is built in
         if run.plugin_starts and any(f"provider-{name}" not in paths for name in needed):
             return 0
         if walk.visits and walk.visits[-1].line > exits[-1]:

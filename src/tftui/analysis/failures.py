@@ -1,8 +1,9 @@
-"""Terraform tells one error up to four times: provider, vertex, parent vertex and console. This makes it one."""
+"""Makes one error of its tellings by the provider, the vertex, the parent vertex and the console."""
 
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import islice
 
 from tftui.analysis.finding import Finding
 from tftui.analysis.work import WorkIndex
@@ -13,6 +14,7 @@ from tftui.parse.events import Diagnostic, Stage
 _ORDER = ("vertex", "eval", "provider", "console", "hint")
 _CI_ECHO = re.compile(r"(?:Terraform|OpenTofu) exited with code (\d+)")
 _MOST_COMPARED = 100
+_MOST_DETAILS = 20
 
 
 @dataclass(eq=False)
@@ -37,8 +39,9 @@ class Failure:
         self.location = self.location or repeat.location
         self.line = min(self.line, repeat.line)
         for text in (repeat.summary, repeat.detail):
-            if _squash(text) not in _squash(self.summary + self.detail):
-                self.details = [kept for kept in self.details if _squash(kept) not in _squash(text)] + [text]
+            words = _squash(text)
+            if len(self.details) < _MOST_DETAILS and words not in _squash(self.summary + self.detail):
+                self.details = [*(kept for kept in self.details if _squash(kept) not in words), text]
 
 
 def _squash(text: str) -> str:
@@ -51,19 +54,29 @@ def _same_words(failure: Failure, diagnostic: Diagnostic) -> bool:
     return bool(ours and theirs) and (ours in theirs or theirs in ours)
 
 
+def _repeated_by(diagnostic: Diagnostic, same_title: list[Failure]) -> Failure | None:
+    """None for a second error with the same title."""
+    for failure in same_title:
+        if diagnostic.origin not in failure.origins:
+            return failure
+    first = same_title[0]
+    is_new = diagnostic.origin == "console" and _squash(diagnostic.detail) not in _squash(first.detail)
+    return None if is_new else first
+
+
 class _Merger:
     def __init__(self, run: Run, work: WorkIndex) -> None:
         self.failures: list[Failure] = []
         self._run, self._work = run, work
         self._by_config: dict[str, dict[str, list[Failure]]] = defaultdict(lambda: defaultdict(list))
         self._unclaimed: dict[tuple[str, str], list[Failure]] = defaultdict(list)  # by origin and summary
-        self._unfinished = [w for w in list(run.console.values()) if not w.end_line or w.failed]
-        self._unfinished = [w for w in self._unfinished if w.action != "refresh"]
+        changes = [work for work in list(run.console.values()) if work.action != "refresh"]
+        self._unfinished = [work for work in changes if work.failed or not work.end_line]
 
     def add(self, diagnostic: Diagnostic) -> None:
         address = address_of(diagnostic.vertex).text if diagnostic.vertex else None
         if diagnostic.origin == "hint":
-            if not self._at(address):
+            if not (self._at(address) if address else self.failures):
                 self._record(diagnostic, address)
         elif earlier := self._earlier_telling(diagnostic, address):
             if address and (earlier.address is None or earlier.inferred):
@@ -95,35 +108,26 @@ class _Merger:
         config = address_of(address).config
         instances = self._by_config[config]
         if address != config:
-            return instances[address] + instances[config]
-        return [failure for failures in list(instances.values())[-_MOST_COMPARED:] for failure in failures]
+            return instances[address][-_MOST_COMPARED:] + instances[config][-_MOST_COMPARED:]
+        latest = list(islice(reversed(instances.values()), _MOST_COMPARED))
+        return [failure for failures in reversed(latest) for failure in failures]
 
     def _earlier_telling(self, diagnostic: Diagnostic, address: str | None) -> Failure | None:
-        same = [
-            failure for failure in self._at(address)[-_MOST_COMPARED:] if _same_words(failure, diagnostic)
-        ]
-        if same:
-            fresh = [failure for failure in same if diagnostic.origin not in failure.origins]
-            if (
-                fresh
-                or diagnostic.origin != "console"
-                or _squash(diagnostic.detail) in _squash(same[0].detail)
-            ):
-                return (fresh or same)[0]
-            return None  # a second error with the same title
+        there = self._at(address)[-_MOST_COMPARED:]
+        if same := [failure for failure in there if _same_words(failure, diagnostic)]:
+            return _repeated_by(diagnostic, same)
         unclaimed = self._unclaimed[diagnostic.origin, _squash(diagnostic.summary)]
         for failure in unclaimed[:_MOST_COMPARED]:
             if self._fits(failure, diagnostic, address):
                 unclaimed.remove(failure)
                 return failure
-        for failure in self.failures[-_MOST_COMPARED:]:
-            if diagnostic.origin == "eval" and _same_words(failure, diagnostic):
-                if failure.address is None or address is None or "vertex" in failure.origins:
-                    return failure
-            elif diagnostic.origin not in failure.origins and _same_words(failure, diagnostic):
-                if self._fits(failure, diagnostic, address):
-                    return failure
-        return None
+        recent = (failure for failure in self.failures[-_MOST_COMPARED:] if _same_words(failure, diagnostic))
+        return next((failure for failure in recent if self._may_retell(failure, diagnostic, address)), None)
+
+    def _may_retell(self, failure: Failure, diagnostic: Diagnostic, address: str | None) -> bool:
+        if diagnostic.origin == "eval":  # each enclosing step repeats it
+            return failure.address is None or address is None or "vertex" in failure.origins
+        return diagnostic.origin not in failure.origins and self._fits(failure, diagnostic, address)
 
     def _fits(self, failure: Failure, diagnostic: Diagnostic, address: str | None) -> bool:
         if failure.address is None or failure.inferred:
@@ -170,7 +174,7 @@ def _named_by_id(suspects: list[ConsoleWork], text: str) -> str | None:
 
 
 def is_error(run: Run, diagnostic: Diagnostic) -> bool:
-    """Whether it stopped anything. A provider's error can be a warning to Terraform, as in a `check` block."""
+    """Whether it stopped anything. Terraform can take a provider's error for a warning, as in a `check`."""
     if diagnostic.severity != "error" or diagnostic.origin == "core":
         return False
     if diagnostic.origin in ("vertex", "console"):
@@ -197,9 +201,8 @@ def error_findings(failures: list[Failure]) -> list[Finding]:
         words = _squash(failure.summary + failure.detail)
         key = words.replace(_squash(failure.address), "") if failure.address else words
         if not failure.detail and len(words) < 40 and failure.address:
-            key += address_of(
-                failure.address
-            ).config  # a bare title does not show that the problem is the same
+            # A bare title does not show that the problem is the same.
+            key += address_of(failure.address).config
         if key not in findings:
             findings[key] = Finding("error", "error", failure.summary, failure.line, failure.detail)
         finding = findings[key]

@@ -42,7 +42,7 @@ def modules(run: Run, addresses: Iterable[str]) -> list[str]:
         shape = graph.shape()
         names.update(shape.edges if shape else (), list(graph.references))
     paths = {a.text if a.kind == "module" else a.module for a in map(address_of, names)}
-    found = set()
+    found: set[str] = set()
     for path in {without_keys(path) for path in paths}:
         calls = module_path(path)
         found.update(".".join(calls[: depth + 1]) for depth in range(len(calls)))

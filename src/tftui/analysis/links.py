@@ -134,7 +134,7 @@ class Links:
 def search(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> dict[str, str | None]:
     """Breadth first: each vertex reached, nearest first, and the one that it was reached from.
 
-    networkx takes longer to import than a key press may take, and its searches cannot stop at a kind of vertex.
+    networkx takes longer to import than a key press may, and its searches cannot stop at a kind of vertex.
     """
     came_from: dict[str, str | None] = dict.fromkeys(starts)
     queue = deque(came_from)
@@ -156,9 +156,8 @@ def path_back(came_from: dict[str, str | None], vertex: str) -> list[str]:
 
 def configuration_graph(run: Run) -> Graph | None:
     """The graph in which a thing waits for what it refers to."""
-    destroys = any(
-        graph.name == "plan-destroy" or graph.walk and graph.walk.name == "destroy" for graph in run.graphs
-    )
+    names = {graph.name for graph in run.graphs} | {walk.name for walk in run.walks}
+    destroys = "plan-destroy" in names or "destroy" in names
     own = ("plan-destroy", "apply", "apply-check") if destroys else ()
     graphs = [graph for graph in run.graphs if graph.name not in own and has_vertices(graph)]
     whole = [graph for graph in graphs if graph.name in ("plan", "validate")]

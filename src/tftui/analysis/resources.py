@@ -1,6 +1,7 @@
 """What became of each resource instance."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
@@ -56,36 +57,31 @@ def resources(run: Run, index: WorkIndex, known: Circumstances) -> dict[str, Res
     for address, change in list(run.changes.items()):
         mentions.setdefault(address, change.line)
 
-    by_config = defaultdict(list)
+    by_config: dict[str, list[str]] = defaultdict(list)
     for address in mentions:
         by_config[address_of(address).config].append(address)
     for config, instances in by_config.items():
-        # Destroy plans from 1.10 drop the keys from their vertex names.
-        if (
-            len(instances) > 1
-            and config in mentions
-            and config not in judge.pending
-            and config not in run.changes
-        ):
-            if not any(work.called for work in index.by_address.get(config, ())):
-                instances.remove(config)
-                del mentions[config]
-    for walk in run.walks:
-        for vertex, line in list(walk.skipped.items()):
-            address_ = address_of(vertex)
-            if walk.changes_things:
-                skipped = [address_.text] if names_instance(address_) else []
-            else:
-                skipped = (
-                    by_config.get(address_.text) or [address_.text] if address_.kind == "resource" else []
-                )
-            for address in skipped:
-                judge.skipped[address] = line
-                mentions.setdefault(address, line)
+        if len(instances) > 1 and config in mentions and judge.has_only_lost_its_key(config):
+            instances.remove(config)
+            del mentions[config]
+    for address, line in _skipped(run, by_config):
+        judge.skipped[address] = line
+        mentions.setdefault(address, line)
     for address, line in known.failed.items():
         mentions.setdefault(address, line)
     instances_only = sorted(item for item in mentions.items() if address_of(item[0]).kind == "resource")
     return {address: judge.resource(address, line) for address, line in instances_only}
+
+
+def _skipped(run: Run, instances_of: dict[str, list[str]]) -> Iterator[tuple[str, int]]:
+    """Only an apply graph has instances; in any other, a resource's skip is that of each of its instances."""
+    for walk in run.walks:
+        for vertex, line in list(walk.skipped.items()):
+            address = address_of(vertex)
+            if walk.changes_things and names_instance(address):
+                yield address.text, line
+            elif not walk.changes_things and address.kind == "resource":
+                yield from ((instance, line) for instance in instances_of.get(address.text) or [address.text])
 
 
 class _Judge:
@@ -94,7 +90,7 @@ class _Judge:
         self.skipped: dict[str, int] = {}
         self._apply = next((graph for graph in reversed(run.graphs) if graph.name.startswith("apply")), None)
         self.pending = self._in_apply_graph(self._apply) if self._apply else {}
-        walk = self._apply and self._apply.walk
+        walk = self._apply.walk if self._apply else None
         self._applying = walk is not None or any(
             work.walk is None and work.action != "read" for work in index.all
         )
@@ -102,6 +98,11 @@ class _Judge:
         self._overtaken = (
             self._upstream_of_started() if walk and not walk.traced and not known.ended else set()
         )
+
+    def has_only_lost_its_key(self, address: str) -> bool:
+        """Destroy plans from 1.10 drop the keys from their vertex names."""
+        called = any(work.called for work in self._index.by_address.get(address, ()))
+        return not (called or address in self.pending or address in self._run.changes)
 
     def _in_apply_graph(self, graph: Graph) -> dict[str, int]:
         vertices = list(graph.providers)
@@ -127,7 +128,8 @@ class _Judge:
         resource.started = any(work.called for work in latest)
         self._set_status(resource, latest)
 
-        if latest and not (resource.status == "blocked" or resource.status == "planned" and self._applying):
+        never_began = resource.status == "blocked" or (resource.status == "planned" and self._applying)
+        if latest and not never_began:
             spans = [seconds for work in latest if (seconds := work.seconds(now)) is not None]
             resource.seconds = round(sum(spans), 3) if spans else None
             resource.queued = sum(work.queued(now) for work in latest)
@@ -179,12 +181,8 @@ class _Judge:
         changes = resource.action != "no-op" and (address in self._run.changes or address in self.pending)
         if not changes:
             # Up to 0.11 a plan's result is logged only as the apply graph.
-            untold = (
-                bool(latest)
-                and latest[-1].walk is not None
-                and latest[-1].walk.by_eval_tree
-                and not self._apply
-            )
+            walk = latest[-1].walk if latest else None
+            untold = walk is not None and walk.by_eval_tree and not self._apply
             only_refreshed = not latest and not known.ended and address not in self._run.changes
             resource.status = "unknown" if untold or only_refreshed else "unchanged"
         elif self._applying and known.succeeded:

@@ -49,16 +49,10 @@ def open_work(run: Run, resources: dict[str, Resource]) -> list[Open]:
     found = [Open(r.address, r.seconds, r.line) for r in resources.values() if r.status == "running"]
     if run.walks:
         visits = [visit for visit in run.walks[-1].visits[:] if not visit.end_line and not visit.is_instance]
-        providers = [visit for visit in visits if visit.address.kind == "provider"]
-        bare = (
-            [visit for visit in visits if visit.address.kind == "resource"]
-            if not found and not providers
-            else []
-        )
-        found += [
-            Open(visit.address.text, max(0.0, run.end - visit.ready), visit.line)
-            for visit in providers + bare
-        ]
+        others = [visit for visit in visits if visit.address.kind == "provider"]
+        if not found and not others:  # no instance is known yet, so a resource stands in
+            others = [visit for visit in visits if visit.address.kind == "resource"]
+        found += [Open(visit.address.text, max(0.0, run.end - visit.ready), visit.line) for visit in others]
     return sorted(found, key=lambda item: -(item.seconds or 0))
 
 

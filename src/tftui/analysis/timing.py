@@ -56,7 +56,8 @@ class WalkTiming:
         queued = sum(work.queued(self.end) >= _NOTICEABLE for work in self.work)
         return (
             f"Bound by slots: {counted(len(self.work), 'resource')} shared {counted(self.slots, 'slot')}, "
-            f"{queued:,} had to queue, and the critical path waited {duration(waited)}. A higher -parallelism would help."
+            f"{queued:,} had to queue, and the critical path waited {duration(waited)}. "
+            "A higher -parallelism would help."
         )
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tftui.analysis.diagnosis import Diagnosis
+from tftui.analysis.failures import Failure
 from tftui.analysis.finding import Finding
 from tftui.analysis.graphs import is_complete, is_torn
 from tftui.analysis.links import has_vertices
@@ -85,21 +86,23 @@ def _planned(diagnosis: Diagnosis) -> str:
     return ", ".join(f"{count:,} to {action}" for action, count in _tally(diagnosis, "planned").most_common())
 
 
+def _plan_result(diagnosis: Diagnosis) -> str:
+    run = diagnosis.run
+    if planned := _planned(diagnosis):
+        return planned
+    if said := run.stages.get(Stage.PLAN_SUMMARY):
+        return said.text.removeprefix("Plan: ")
+    would_show_changes = any(walk.traced and not walk.by_eval_tree for walk in run.walks)
+    return "no changes" if would_show_changes or Stage.NO_CHANGES in run.stages else ""
+
+
 def _success(diagnosis: Diagnosis) -> str:
     command = diagnosis.command or "run"
     done = ", ".join(
         f"{n:,} {_DONE.get(action, 'changed')}" for action, n in _tally(diagnosis, "done").most_common()
     )
     if command == "plan":
-        said = diagnosis.run.stages.get(Stage.PLAN_SUMMARY)
-        shown = Stage.NO_CHANGES in diagnosis.run.stages or any(
-            w.traced and not w.by_eval_tree for w in diagnosis.run.walks
-        )
-        result = (
-            _planned(diagnosis)
-            or (said and said.text.removeprefix("Plan: "))
-            or ("no changes" if shown else "")
-        )
+        result = _plan_result(diagnosis)
     else:
         result = done or ("no changes" if command in ("apply", "destroy") else "")
     sure = "succeeded" if not diagnosis.ending.inferred else "ended with no error (inferred)"
@@ -112,7 +115,8 @@ def _cut_off(diagnosis: Diagnosis) -> str:
         question = one_line(run.stages[Stage.PROMPT].text, 80)
         what = "approval" if "want to" in question else f"an answer for {question}"
         planned = _planned(diagnosis)
-        return f"{'Waiting' if diagnosis.live else 'The log stops, waiting'} for {what}{f': {planned}' if planned else ''}"
+        waiting = "Waiting" if diagnosis.live else "The log stops, waiting"
+        return f"{waiting} for {what}: {planned}" if planned else f"{waiting} for {what}"
     stuck = next((finding for finding in diagnosis.findings if finding.kind == "stuck"), None)
     if stuck and (not stuck.addresses or stuck.inferred):
         return stuck.message
@@ -154,7 +158,8 @@ def damage(diagnosis: Diagnosis) -> Iterator[str]:
     graphs = run.graphs[:]
     if torn := [graph for graph in graphs if is_torn(graph)]:
         names = some(list({graph.name: None for graph in torn}), 6)
-        yield f"The dumps are torn, so these graphs are recovered only in part: {names} (line {torn[0].line})."
+        line = torn[0].line
+        yield f"The dumps are torn, so these graphs are recovered only in part: {names} (line {line})."
     if any((shape := graph.shape()) and shape.unindented and not shape.torn for graph in graphs):
         yield "The dumps have lost their indentation; the edges were recovered from the order of the rows."
     for graph in graphs[-1:]:
@@ -170,16 +175,17 @@ def blind_spots(diagnosis: Diagnosis) -> Iterator[str]:
         yield "The work ran remotely, so it is not in this log. Set TF_LOG=TRACE in the remote workspace."
     elif diagnosis.command not in (None, "plan", "apply", "destroy", "refresh", "import", "validate"):
         return
-    elif not any(has_vertices(graph) for graph in run.graphs) and not (
-        run.has_banner and not diagnosis.work.all
-    ):
+    elif not any(map(has_vertices, run.graphs)) and (diagnosis.work.all or not run.has_banner):
         yield "This log has no dependency graph. TF_LOG=TRACE records one."
     elif run.walks and not any(walk.traced for walk in run.walks):
-        yield "Below TRACE there are no visits or graph steps, so times and statuses are inferred. Use TF_LOG=TRACE."
-    bare = [f for f in diagnosis.failures if f.origins == {"vertex"} and not f.detail and len(f.summary) < 40]
-    if any(
-        finding.kind == "error" and finding.message == bare[0].summary
-        for finding in diagnosis.findings
-        if bare
-    ):
+        yield (
+            "Below TRACE there are no visits or graph steps, so times and statuses are inferred. "
+            "Use TF_LOG=TRACE."
+        )
+    bare = next(filter(_is_only_a_title, diagnosis.failures), None)
+    if bare and any(f.kind == "error" and f.message == bare.summary for f in diagnosis.findings):
         yield "An error's detail goes only to the console. Record with 2>&1 to keep both."
+
+
+def _is_only_a_title(failure: Failure) -> bool:
+    return failure.origins == {"vertex"} and not failure.detail and len(failure.summary) < 40

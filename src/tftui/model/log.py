@@ -1,10 +1,10 @@
 """The whole log: it splits events into runs, and has each run recorded."""
 
 from bisect import bisect_right, insort
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from tftui.model.recorder import HANDLERS, Recorder
+from tftui.model.recording.recorder import Recorder
 from tftui.model.run import Run
 from tftui.parse import events
 from tftui.parse.events import Event, Stage
@@ -30,23 +30,31 @@ class Log:
         self._recorders: dict[str | None, Recorder] = {}
         self._banners: dict[str | None, events.Banner] = {}
         self._unit: str | None = None
+        self._provisional: list[tuple[Recorder, Event]] = []
 
     @property
     def runs(self) -> list[Run]:
         return sorted((run for run in self._runs if run.has_content), key=lambda run: run.line)
 
-    def apply(self, batch: Iterable[Event]) -> None:
-        recorder = None
+    def apply(self, batch: Sequence[Event]) -> None:
+        while batch and self._provisional:
+            recorder, event = self._provisional.pop()
+            recorder.take_back(event)
+        self._record(batch)
+
+    def _record(self, batch: Sequence[Event]) -> None:
+        handlers = None
         for event in batch:
             kind = type(event)
             if kind in _SPECIAL:
-                recorder = None
+                handlers = None
                 if _SPECIAL[kind](self, event):
                     continue
-            if recorder is None:
+            if handlers is None:
                 recorder = self._recorder(event)
                 recorder.touch(event)
-            HANDLERS[kind](recorder, event)
+                handlers = recorder.handlers
+            handlers[kind](event)
 
     def _recorder(self, event: Event) -> Recorder:
         return self._recorders.get(self._unit) or self._start_run(event.line)
@@ -60,6 +68,13 @@ class Log:
         return recorder
 
     # Each of these says whether it has dealt with the event.
+
+    def _preview(self, preview: events.Provisional) -> bool:
+        for event in preview.events:
+            self._record([event])
+            if recorder := self._recorders.get(self._unit):
+                self._provisional.append((recorder, event))
+        return True
 
     def _unit_changed(self, event: events.UnitChanged) -> bool:
         self._unit = event.unit
@@ -130,6 +145,7 @@ def _starts_a_command(event: events.Reached | events.Progress, run: Run) -> bool
 
 
 _SPECIAL: dict[type[Event], Callable[[Log, Any], bool]] = {
+    events.Provisional: Log._preview,
     events.UnitChanged: Log._unit_changed,
     events.Banner: Log._banner,
     events.Arguments: Log._arguments,

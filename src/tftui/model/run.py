@@ -62,7 +62,7 @@ class Run:
     console: dict[tuple[str, str], ConsoleWork] = field(default_factory=dict)  # by address and action
     tainted: dict[str, int] = field(default_factory=dict)
 
-    # By line, since a record that was read unfinished comes again.
+    # By line, so that a record that was read unfinished can be taken back.
     diagnostics: dict[tuple[int, int], events.Diagnostic] = field(default_factory=dict)
     panics: dict[int, events.Panic] = field(default_factory=dict)
     inconsistencies: dict[int, events.Inconsistency] = field(default_factory=dict)

@@ -43,9 +43,8 @@ class Walk:
         self.reached_root = False
         self.traced = False
         self.by_eval_tree = False  # up to 0.11, a visit shows only as the evaluation of its tree
-        self._open: dict[
-            str, list[Visit]
-        ] = {}  # by address; a resource and its one instance can share a name
+        # By address; a resource and its one instance can share a name.
+        self._open: dict[str, list[Visit]] = {}
         self._scopes: deque[str] = deque(maxlen=16)
 
     @property
@@ -108,11 +107,9 @@ class Walk:
         instances = [visit for visit in self._open.get(address, ()) if visit.is_instance]
         if not instances:
             return None
-        visit = (
-            min(instances, key=lambda visit: (visit.called, visit.slot is not None))
-            if instances[1:]
-            else instances[0]
-        )
+        visit = instances[0]
+        if len(instances) > 1:
+            visit = min(instances, key=lambda visit: (visit.called, visit.slot is not None))
         if visit.slot is None:
             visit.slot, visit.slot_line = time, line
         return visit
@@ -136,6 +133,11 @@ class Walk:
                 return address
         idle = (visit for visits in self._open.values() for visit in visits if not visit.called)
         return next((visit.address.text for visit in idle if visit.address.local == name), None)
+
+    def open_named(self, local: str) -> set[str]:
+        """The open instances, in any module, that have this name within theirs."""
+        visits = (visit for visits in list(self._open.values()) for visit in visits)
+        return {visit.address.text for visit in visits if visit.is_instance and visit.address.local == local}
 
     def note_waits(self, waits: Waits) -> None:
         self.waits.append(waits)

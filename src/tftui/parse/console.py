@@ -37,7 +37,8 @@ _PLANNED_ACTIONS = {
 }
 _PRODUCT = "(?:Terraform|OpenTofu)"
 _STAGES = {
-    Stage.INITIALIZING: r"Initializing (?:the backend|modules|provider plugins|HCP Terraform|Terraform Cloud)",
+    Stage.INITIALIZING: r"Initializing (?:the backend|modules|provider plugins"
+    r"|HCP Terraform|Terraform Cloud)",
     Stage.INITIALIZED: rf"(?:HCP )?{_PRODUCT} (?:Cloud )?has been successfully initialized",
     Stage.VALID: r"Success! The configuration is valid",
     Stage.PLAN_HEADING: rf"{_PRODUCT} (?:used the selected providers|will perform the following|planned the)"
@@ -65,9 +66,9 @@ _CI_COMMAND = re.compile(r"##\[\w+\]|::\w+::")
 
 
 def undecorated(text: str) -> str:
-    return (
-        _SPELLED_COLOUR.sub("", text) if "[0m" in text or "[31m" in text or "[1m" in text else text
-    ).rstrip()
+    if "[0m" in text or "[31m" in text or "[1m" in text:
+        text = _SPELLED_COLOUR.sub("", text)
+    return text.rstrip()
 
 
 class ConsoleReader:
@@ -93,11 +94,8 @@ class ConsoleReader:
             return True
         if self._error is not None and self._error.bar and self._error.take(text):
             return True
-        events = (
-            []
-            if cut and PROGRESS.match(text) and text[-1] not in "])"
-            else list(self._read(text, line, time))
-        )
+        unfinished = cut and PROGRESS.match(text) and text[-1] not in "])"
+        events = [] if unfinished else list(self._read(text, line, time))
         if events:
             self.record_started()
             self._out += events
@@ -152,7 +150,7 @@ class ConsoleReader:
         return True
 
     def _continue_stack(self, stack: StackReader, text: str) -> bool:
-        # Up to 0.14, the parent process repeats a plugin's trace, envelopes and all, so only its first line is bare.
+        # Up to 0.14 the parent repeats a plugin's trace, envelopes and all, so only its first line is bare.
         alien = not stack.has_goroutine and (
             STAGE.match(text) or PROGRESS.match(text) or ERROR_START.match(text)
         )

@@ -17,8 +17,9 @@ _WITH = re.compile(rf" *with ({ADDRESS}|(?:\S+\.)?provider\[\S+?),$")
 _ON = re.compile(r' *on (.{1,400}?) line (\d+)(?:, in (?:(resource|data) "([^"]+)" "([^"]+)")?.*|:)$')
 _EXCERPT = re.compile(r" *\d+:(?: |$)| +[^\x00-\x7f]|\s+\||  \(source code not| +\(and \d+ more")
 _NOT_TERRAFORM = re.compile(
-    r"\[Pipeline\]|\$ |ERROR: |ERRO\[|make(?:\[\d+\])?: |Releasing state lock|exit status \d|section_|Cleaning up"
-    r"|Terraform acquires a state lock|Operation failed: |PS \w:|\S+@\S+.{0,80}[$#%] |Uploading artifacts|time="
+    r"\[Pipeline\]|\$ |ERROR: |ERRO\[|make(?:\[\d+\])?: |Releasing state lock|exit status \d|section_"
+    r"|Cleaning up|Terraform acquires a state lock|Operation failed: |PS \w:|Uploading artifacts|time="
+    r"|[^\s@]{1,80}+@\S{1,200}+.{0,80}[$#%] |[^\s@]{1,80}+@\S{1,200}[$#%] "
 )
 _FROM_CI = ("Process completed with exit code", "The process '", "The operation was canceled")
 _MOST_LINES = 400
@@ -37,7 +38,7 @@ class ErrorBlock:
 
     @property
     def is_in_its_detail(self) -> bool:
-        """Whether a line that says `Error:` here is quoted: a new block comes after a blank line of its own."""
+        """Whether `Error:` here is quoted: a new block comes after a blank line of its own."""
         if self.bar or "" not in self._lines:  # a copy may have lost its blank lines
             return False
         return self._blanks == 0 or (self._blanks == 1 and self._last_was_source)
@@ -45,7 +46,7 @@ class ErrorBlock:
     def take(self, text: str) -> bool:
         """Whether the line belongs to the block."""
         if self.bar:
-            if not text.lstrip().startswith(self.bar) or ERROR_START.match(text) and self._is_garbled_end():
+            if not text.lstrip().startswith(self.bar) or self._starts_next_block(text):
                 return False
             text = text.lstrip()[len(self.bar) + 1 :]
         else:
@@ -60,9 +61,9 @@ class ErrorBlock:
             self._last_was_source = self._in_excerpt
         return bool(self.bar) or len(self._lines) < _MOST_LINES
 
-    def _is_garbled_end(self) -> bool:
+    def _starts_next_block(self, text: str) -> bool:
         """Where every box character became `?`, one block ends only where the next begins."""
-        return self.bar is not None and "?" in self.bar
+        return "?" in (self.bar or "") and bool(ERROR_START.match(text))
 
     def _take_source(self, text: str) -> bool:
         diagnostic = self._diagnostic

@@ -3,6 +3,8 @@
 import re
 from datetime import date
 
+from tftui import limits
+
 LEVELS = ("TRACE", "DEBUG", "INFO", "WARN", "ERROR")
 
 STAMP = (
@@ -13,7 +15,13 @@ LEVEL = r"\[(TRACE|DEBUG|INFO|WARN|ERROR|ERR) ?\]"
 RECORD = re.compile(rf"({STAMP}) {LEVEL} *", re.ASCII)
 STAMPED = re.compile(rf"{STAMP}(?= )", re.ASCII)  # up to 0.14 the level can be missing
 
-ANSI = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]{0,2000}+(?:\x07|\x1b\\)|\([AB])")
+# Colours, window titles, and the times that Buildkite hides in each line.
+ANSI = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|[\]_][^\x07\x1b\n]{0,2000}+(?:\x07|\x1b\\)|\([AB])")
+
+
+def check_line_length(number: int, length: int) -> None:
+    if length > limits.LINE_BYTES:
+        raise limits.LimitExceeded(f"line {number:,} is longer than {limits.LINE_BYTES >> 20} MiB")
 
 
 class Clock:

@@ -6,11 +6,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar, dataclass_transform
 
 from tftui.parse.dumps import Dump
 
-event = dataclass(slots=True, eq=False, repr=False, match_args=False)
+_T = TypeVar("_T")
+
+
+@dataclass_transform(eq_default=False)
+def event(kind: type[_T]) -> type[_T]:
+    """A dataclass with only its constructor, since making the other methods slows the start."""
+    return dataclass(slots=True, eq=False, repr=False, match_args=False)(kind)
 
 
 @event
@@ -20,7 +26,7 @@ class Event:
 
 
 class Revisable(Event):
-    """May be sent early, from an unfinished record. A later one for the same line replaces it."""
+    """May be sent early, from an unfinished record, as part of a `Provisional`."""
 
     __slots__ = ()
 
@@ -29,6 +35,13 @@ class Tick(Event):
     """The newest record so far."""
 
     __slots__ = ()
+
+
+@event
+class Provisional(Event):
+    """What the unfinished end of the input would mean, if no more came. The next batch takes it back."""
+
+    events: Sequence[Revisable]
 
 
 @event

@@ -25,7 +25,8 @@ _REQUEST_LINE = re.compile(r"^([A-Z]{3,7}) (\S+) HTTP/", re.MULTILINE)
 _STATUS_LINE = re.compile(r"^HTTP/[\d.]+ (\d{3})", re.MULTILINE)
 _HOST = re.compile(r"^Host: (\S+)", re.MULTILINE)
 _ERROR_CODE = re.compile(
-    r'<Code>([^<]{1,80})<|"(?:__type|code|Code|errorCode|status|reason|error)": ?"(?:[^"#]{0,80}#)?([^"]{1,80})"'
+    r"<Code>([^<]{1,80})<"
+    r'|"(?:__type|code|Code|errorCode|status|reason|error)": ?"(?:[^"#]{0,80}#)?([^"]{1,80})"'
 )
 
 
@@ -74,15 +75,11 @@ def wire(line: int, time: float, last_line: int, plugin: str, text: str) -> Http
     body = text.partition("\n\n")[2]
     if is_request and (request := _REQUEST_LINE.search(text)):
         host = _HOST.search(text)
-        message.method, message.url = (
-            request[1],
-            (host[1] if host and request[2][0] == "/" else "") + request[2],
-        )
+        message.method = request[1]
+        message.url = host[1] + request[2] if host and request[2].startswith("/") else request[2]
         message.digest = zlib.crc32(body.partition(WIRE_END)[0].encode(errors="replace"))
-        message.resource_type, message.request_id = (
-            resource_type(text[-600:]),
-            field(text[-600:], "tf_req_id"),
-        )
+        message.resource_type = resource_type(text[-600:])
+        message.request_id = field(text[-600:], "tf_req_id")
     elif status := _STATUS_LINE.search(text):
         message.status = int(status[1])
         message.reason = error_code(body) if message.status >= 400 else ""

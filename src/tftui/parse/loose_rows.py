@@ -20,11 +20,11 @@ class LooseRows:
         self._last_vertex = ""
         self._after_fragment = False
 
-    def take(self, text: str, line: int, time: float) -> bool:
-        """Whether the line is part of a dump."""
-        if " - " not in text or not ROW.match(text):
+    def take(self, text: str, line: int, time: float, *, cut: bool) -> bool:
+        """Whether the line is part of a dump. `cut`: the line may be cut short."""
+        if cut or " - " not in text or not ROW.match(text):
             ended = bool(self.rows) and text.strip() == END_MARK
-            self.close(cut=" - " in text, whole=ended)
+            self.close(cut=not ended and (cut or " - " in text), whole=ended)
             self._after_fragment = not ended
             return ended
         if text[0] != " ":

@@ -5,9 +5,8 @@ import copy
 import re
 from collections.abc import Iterable
 
-from tftui import limits
-from tftui.parse.envelope import STAMP
-from tftui.parse.events import Event, Revisable, UnitChanged
+from tftui.parse.envelope import STAMP, check_line_length
+from tftui.parse.events import Event, Provisional, Revisable, UnitChanged
 from tftui.parse.scanner import Scanner
 from tftui.parse.unwrap import Block, Unwrapper
 
@@ -44,10 +43,7 @@ class Parser:
         end = data.rfind(b"\n")
         if end < 0:
             self._unfinished += data
-            if len(self._unfinished) > limits.LINE_BYTES:
-                raise limits.LimitExceeded(
-                    f"line {self.lines + 1:,} is longer than {limits.LINE_BYTES >> 20} MiB"
-                )
+            check_line_length(self.lines + 1, len(self._unfinished))
             return []
         whole = b"".join((b"\n", self._unfinished, memoryview(data)[:end]))
         self._unfinished = bytearray(data[end + 1 :])
@@ -57,7 +53,7 @@ class Parser:
     def end(self) -> list[Event]:
         self.cut = bool(self._unfinished.strip())
         if self._unfinished:
-            if self.lines == 0 and _begins_a_log(decode(self._unfinished[:40])):
+            if self.lines == 0 and _begins_a_log(decode(bytes(self._unfinished[:40]))):
                 self.names_terraform = self.has_records = True
             self._take_lines(b"\n" + self._unfinished)
             self._unfinished = bytearray()
@@ -70,7 +66,7 @@ class Parser:
     def preview(self) -> tuple["Parser", list[Event]]:
         """The parser and the events that `end` would give, as far as later events can correct them."""
         twin = copy.deepcopy(self)
-        return twin, [event for event in twin.end() if isinstance(event, Revisable)]
+        return twin, [Provisional(0, 0.0, [event for event in twin.end() if isinstance(event, Revisable)])]
 
     def _take_lines(self, data: bytes) -> None:
         text = decode(data)

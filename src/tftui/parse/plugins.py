@@ -14,7 +14,8 @@ from tftui.parse.stack import PANIC_START, StackReader
 _CHATTER = (
     r"setting endpoint|request failed with unretryable|Call(?:ing|ed) provider defined|[Mm]arking [Cc]omputed"
     r"|Value switched to prior|Detected value change|configuring server automatic|plugin address"
-    r"|(?:[\d/: ]{20})?\[(?:TRACE|DEBUG\] (?:setting computed for|Waiting for state to|Locking|Locked|Unlock))"
+    r"|(?:[\d/: ]{20})?\[(?:TRACE"
+    r"|DEBUG\] (?:setting computed for|Waiting for state to|Locking|Locked|Unlock))"
 )
 _TRACED_CALL = r"Received (?:request|downstream response):.*? tf_rpc=(?:Apply|Read|Plan|Import|Configure)"
 
@@ -137,7 +138,8 @@ class PluginReader:
 def holds_http(text: str) -> bool:
     """Whether the lines under this plugin record are an HTTP message, which can say anything."""
     head = text[:160]
-    return "Request" in head or "Response" in head and "diagnostic" not in head[:40] or "[aws-sdk-go" in head
+    is_response = "Response" in head and "diagnostic" not in head[:40]
+    return is_response or "Request" in head or "[aws-sdk-go" in head
 
 
 def _diagnostic(line: int, time: float, title: str, text: str) -> Diagnostic:

@@ -24,6 +24,7 @@ _NOISE = (
     r"|AttachResourceConfigTransformer: attaching p|Resource (?:instance )?state"
 )
 _NOT_A_RECORD = r"(?!20\d\d[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d[ .])"
+_FIRST_STAMPED = re.compile(rf"\n{STAMPED.pattern}.*", re.ASCII)
 _BODY_KEPT = limits.MIB
 
 _PLUGIN_RULES = [Record(pattern, lambda: ()) for pattern in plugins.PATTERNS]
@@ -84,7 +85,15 @@ class Scanner:
         self._in_gap = False
 
     def feed(self, text: str, numbers: Sequence[int], *, cut: bool = False) -> None:
-        """Take whole lines, each with a newline before it. `cut`: this is one last line, perhaps cut short."""
+        """Take whole lines, each with a newline before it. `cut`: one last line, perhaps cut short."""
+        if not self._time and (first := _FIRST_STAMPED.search(text)) and first.end() < len(text):
+            # A block ends with a `Tick`, so this dates a run that has no banner, however the bytes are split.
+            count = text.count("\n", 0, first.end())
+            self._scan(text[: first.end()], numbers[:count], cut)
+            text, numbers = text[first.end() :], numbers[count:]
+        self._scan(text, numbers, cut)
+
+    def _scan(self, text: str, numbers: Sequence[int], cut: bool) -> None:
         append, count, seconds = self._out.append, text.count, self._clock.seconds
         index, position, next_index = -1, 0, 0
         last_stamp, time = "", 0.0
@@ -174,7 +183,7 @@ class Scanner:
         console, time = self._console, self._time
         for line, row in zip(numbers, text[1:].split("\n"), strict=True):
             if not (record and row.startswith(("  |", "   ")) and not console.busy):
-                if not console.busy and self._loose.take(row, line, time):
+                if not console.busy and self._loose.take(row, line, time, cut=cut):
                     continue
                 if console.take(row, line, time, in_body=in_body, cut=cut):
                     if record and not row[:1].islower():

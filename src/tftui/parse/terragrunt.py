@@ -1,7 +1,7 @@
 """Terragrunt replaces the envelope of each line, mixes its units, and cuts lines where a pipe read ends."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -25,7 +25,8 @@ _KEY_VALUE = re.compile(
 _OLD_UNIT = re.compile(r"\[([\w/.][^\]\s]{0,400}+)\](?: |$)")
 _CLOCK = re.compile(r"\d\d:\d\d:\d\d(?:\.\d{3})?")
 _CUT_STAMP = re.compile(r"2(?:0(?:\d[-\d/T:.Z+ ]{0,28}(?:\[[A-Z]{0,5}\]?)?)?)?$")
-_NOT_A_REST = ("  ", " - ", "\t", "│", "╷", "╵", "Error", "Warning", "---[")
+# `?` is what a narrow code page leaves of an error's box.
+_NOT_A_REST = ("  ", " - ", "\t", "│", "╷", "╵", "?", "Error", "Warning", "---[")
 
 UnitLine = tuple[str | None, int, str]  # unit, line number, text
 
@@ -61,9 +62,7 @@ class Terragrunt:
                 yield from self._from_child(own["unit"], line, own["time"], level, own["text"])
         elif text.startswith("[terragrunt] "):
             self.seen = True
-        elif (unit := _OLD_UNIT.match(text)) and (
-            "/" in unit[1] or unit[1] in self._units or text[unit.end() :][:2] == "20"
-        ):
+        elif unit := _old_unit(text, self._units):
             self._units.add(unit[1])
             yield unit[1], line, text[unit.end() :]
         elif not self._in_own_message:
@@ -118,6 +117,21 @@ class Terragrunt:
         for unit, held in self._held.items():
             yield unit, held.line, held.text
         self._held = {}
+
+
+def _old_unit(text: str, known: Container[str]) -> re.Match[str] | None:
+    unit = _OLD_UNIT.match(text)
+    return (
+        unit if unit and ("/" in unit[1] or unit[1] in known or text.startswith("20", unit.end())) else None
+    )
+
+
+def split_prefix(text: str, known_units: Container[str]) -> tuple[str, int]:
+    """The unit that a line is from, if it names one, and where Terragrunt's prefix ends."""
+    if own := _PRETTY.match(text) or _KEY_VALUE.match(text):
+        return own["unit"] or "", own.start("text")
+    unit = _old_unit(text, known_units)
+    return (unit[1], unit.end()) if unit else ("", 0)
 
 
 def _is_rest(held: _Held, text: str) -> bool:

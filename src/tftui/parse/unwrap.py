@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from tftui import limits
 from tftui.parse import console, json_lines, terragrunt
-from tftui.parse.envelope import ANSI, RECORD
-from tftui.parse.wrappers import Wrappers
+from tftui.parse.envelope import ANSI, RECORD, check_line_length
+from tftui.parse.wrappers import NumberedLine, Wrappers
 
 _LINE_END = re.compile(r"(?<!\r)\r++(?=\n|\Z)")
 _POWERSHELL_WIDTHS = (79, 80, 119, 120)
@@ -35,8 +34,6 @@ class Unwrapper:
         self.wrappers = Wrappers()
         self._terragrunt = terragrunt.Terragrunt()
         self._powershell = _PowerShell()
-        self._held: tuple[int, str] | None = None  # a line that the next one may continue
-        self._held_unfinished = False
 
     def feed(self, text: str, numbers: range) -> Iterator[Block]:
         """Take whole lines, each with a newline before it."""
@@ -46,7 +43,7 @@ class Unwrapper:
             yield from _blocks(self._lines(text[1:].split("\n"), numbers.start))
 
     def end(self) -> Iterator[Block]:
-        yield from _blocks([*self._release(), *self._terragrunt.end()])
+        yield from _blocks(self._last_lines())
 
     def _is_plain(self, text: str) -> bool:
         """Whether taking the block line by line would change nothing but colours and line ends."""
@@ -54,36 +51,27 @@ class Unwrapper:
             self.wrappers.absent
             and not self._terragrunt.seen
             and not self._powershell.active
-            and self._held is None
             and ("{" not in text or '\n{"@' not in text)
         )
 
     def _lines(self, lines: list[str], first_line: int) -> Iterator[terragrunt.UnitLine]:
         wrappers, powershell = self.wrappers, self._powershell
-        for number, raw in enumerate(lines, first_line):
-            text = wrappers.peel(plain(raw) if "\x1b" in raw or "\r" in raw else raw)
-            if wrappers.splits_lines or powershell.active or self._held:
-                yield from self._rejoin(number, text, raw)
-                continue
-            if not wrappers.absent:
-                powershell.watch(raw)
-            yield from self._translate(number, text)
+        for raw_number, raw in enumerate(lines, first_line):
+            for number, text in wrappers.take(
+                raw_number, plain(raw) if "\x1b" in raw or "\r" in raw else raw
+            ):
+                if not powershell.active:
+                    if not wrappers.absent:
+                        powershell.watch(raw)
+                    yield from self._translate(number, text)
+                elif whole := powershell.take(number, text, raw):
+                    yield from self._translate(*whole)
 
-    def _rejoin(self, number: int, text: str, raw: str) -> Iterator[terragrunt.UnitLine]:
-        wrapped = self._powershell.active and self._powershell.continues(raw, text)
-        if self._held and (self._held_unfinished or self.wrappers.continues or wrapped):
-            if len(self._held[1]) > limits.LINE_BYTES // 16:
-                yield from self._release()
-            self._held = (self._held[0], self._held[1] + text) if self._held else (number, text)
-        else:
-            yield from self._release()
-            self._held = number, text
-        self._held_unfinished = self.wrappers.unfinished
-
-    def _release(self) -> Iterator[terragrunt.UnitLine]:
-        if self._held:
-            (number, text), self._held = self._held, None
-            yield from self._translate(number, text)
+    def _last_lines(self) -> Iterator[terragrunt.UnitLine]:
+        for line in filter(None, [self._powershell.release(), *self.wrappers.end()]):
+            yield from self._translate(*line)
+        for unit, number, text in self._terragrunt.end():
+            yield unit, number, _as_text(text)
 
     def _translate(self, number: int, text: str) -> Sequence[terragrunt.UnitLine]:
         if self._terragrunt.seen or (not self.wrappers.absent and terragrunt.LINE_START.match(text)):
@@ -120,13 +108,30 @@ class _PowerShell:
         self.active = False
         self._width = 0
         self._above_wraps = False
+        self._number = self._size = 0
+        self._pieces: list[str] = []
 
     def watch(self, raw: str) -> None:
         if raw.startswith("    + "):
             self._width = max(self._width, len(raw.rstrip("\r")))
         self.active = self._width > 0 and raw.rstrip().endswith("NativeCommandError")
 
-    def continues(self, raw: str, text: str) -> bool:
+    def take(self, number: int, text: str, raw: str) -> NumberedLine | None:
+        """The line above, once this one shows that it is whole."""
+        whole = None
+        if not self._continues(raw, text):
+            whole = self.release()
+            self._number, self._size = number, 0
+        self._pieces.append(text)
+        self._size += len(text)
+        check_line_length(self._number, self._size)
+        return whole
+
+    def release(self) -> NumberedLine | None:
+        pieces, self._pieces = self._pieces, []
+        return (self._number, "".join(pieces)) if pieces else None
+
+    def _continues(self, raw: str, text: str) -> bool:
         raw = raw.rstrip("\r")
         above_wraps = self._above_wraps
         full = len(raw) in _POWERSHELL_WIDTHS or (len(raw) == self._width < 60)

@@ -7,34 +7,48 @@ the first piece of Terraform's own text starts.
 import copy
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from tftui import limits
 from tftui.parse import console, json_lines, terragrunt
-from tftui.parse.envelope import RECORD
+from tftui.parse.envelope import ANSI, RECORD, check_line_length
 from tftui.parse.names import QUOTED, unquote
 
 
-class Peeled(NamedTuple):
+class _Piece(NamedTuple):
+    """What is left of a line by a wrapper that splits long ones."""
+
     text: str
-    continues: bool = False  # it is the rest of the line above
-    unfinished: bool = False  # the line below is its rest
-    may_be_continued: bool = False
+    stream: str
+    continues: bool = False  # it is the rest of the stream's line above
+    unfinished: bool | None = None  # the stream's next line is its rest; None if only that line will tell
 
 
-Layer = Callable[[str], str | Peeled | None]
+@dataclass(slots=True)
+class _Joining:
+    number: int
+    stream: str
+    texts: list[str]
+    unfinished: bool | None = None
+    size: int = 0
 
-_ISO = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:?\d\d)"
-_TIMESTAMP = re.compile(
-    rf"(?:[^\t]{{1,200}}+\t[^\t]{{1,200}}+\t)?\ufeff?(?:{_ISO}|\[{_ISO}\])"
-    r"(?: [0-9a-f]{2}[OE]([+ ]|$)| std(?:out|err) (?:(P)|F)(?: |$)| |$)"
-)
-_LOGRUS = re.compile(
-    rf'(?:time="[^"]{{1,60}}" )?level=\w+ msg=(?:"({QUOTED})|([^"\s]*+)$)|(?:time="[^"]{{1,60}}" )?level=\w+$'
-)
+
+Layer = Callable[[str], str | _Piece | None]
+NumberedLine = tuple[int, str]
+
+_ISO = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d++)?(?:Z|[-+]\d\d:?\d\d)"
+_TIMESTAMP = re.compile(rf"\ufeff?(?:{_ISO}|\[{_ISO}\])(?: |$)")
+_JOB_AND_STEP = re.compile(rf"[^\t]{{1,200}}+\t[^\t]{{1,200}}+\t(?=\ufeff?{_ISO} )")
+_GITLAB = re.compile(rf"{_ISO} ([0-9a-f]{{2}}[OE])([+ ]|$)")
+_CRI = re.compile(rf"{_ISO} (stdout|stderr) ([PF])(?: |$)")
+_LOGRUS_TIME = r'(?:time="[^"]{1,60}" )?'
+_LOGRUS = re.compile(rf'{_LOGRUS_TIME}level=\w+(?: msg=(?:"({QUOTED})|([^"\s]*+)$)|$)')
 _SECTION = re.compile(r"(?:section_(?:start|end):\d+:[^\r]{0,200}+\r)+")
 
-_WRAPPER_START = rf'(?:time="[^"]{{1,60}}" )?level=\w+ msg=|\{{"log":"|{terragrunt.START}'
+_WRAPPER_START = (
+    rf'{_LOGRUS_TIME}level=\w+ msg=|\{{"log":"|{_GITLAB.pattern}|{_CRI.pattern}|{terragrunt.START}'
+)
 _RECORD_START = re.compile(rf"{RECORD.pattern}|\{{ ?\"@(?:level|caller)\"")
 _CONSOLE_START = re.compile(
     rf"{console.PROGRESS.pattern}|{console.STAGE.pattern}|{console.VERSION.pattern}|╷$|│ (?:Error|Warning): "
@@ -45,40 +59,59 @@ _WEAK_START = re.compile(r"(?<=\s)(?:Error: |panic: |Stack trace from the )")
 _SURELY_A_PREFIX = re.compile(r"\d\d:\d\d.*[^│|] $|\w +\| $|^\[.*\] $")
 _PREFIX_REACH = 700
 _MOST_PREFIXES = 16
+_MOST_JOINING = 8  # lines of the other stream that may come between two pieces
+_CELL_END = " | |"
+_WORD = r"[\w-]++"
 
 
-def _timestamp(text: str) -> str | Peeled | None:
-    if not (stamp := _TIMESTAMP.match(text)):
-        return None
-    rest = text[stamp.end() :]
-    return Peeled(rest, stamp[1] == "+", bool(stamp[2]), stamp[1] is not None) if stamp.lastindex else rest
+def _stripping(prefix: re.Pattern[str]) -> Layer:
+    return lambda text: (found := prefix.match(text)) and text[found.end() :]
 
 
-def _logrus(text: str) -> str | None:
-    entry = _LOGRUS.match(text)
-    return entry and unquote(entry[1] or entry[2] or "").removesuffix("\n")
+def _gitlab(text: str) -> _Piece | None:
+    stamp = _GITLAB.match(text)
+    return stamp and _Piece(text[stamp.end() :], stamp[1], continues=stamp[2] == "+")
 
 
-def _docker_json(text: str) -> Peeled | None:
+def _cri(text: str) -> _Piece | None:
+    stamp = _CRI.match(text)
+    return stamp and _Piece(text[stamp.end() :], stamp[1], unfinished=stamp[2] == "P")
+
+
+def _docker_json(text: str) -> _Piece | None:
     entry = json_lines.load(text) if text.startswith('{"log":') else None
     if entry is None:
         return None
     log = str(entry["log"])
-    return Peeled(log.removesuffix("\n"), unfinished=not log.endswith("\n"))
+    return _Piece(log.removesuffix("\n"), str(entry.get("stream")), unfinished=not log.endswith("\n"))
+
+
+def _logrus(text: str) -> str | None:
+    entry = _LOGRUS.match(text)
+    return entry and _uncoloured(unquote(entry[1] or entry[2] or "").removesuffix("\n"))
 
 
 def _web_table(text: str) -> str | None:
     if text.startswith("| ") and text.endswith(" |"):
-        return text[2:-2].removesuffix(" |").removesuffix("|")
+        return text[2 : -len(_CELL_END)] if text.endswith(_CELL_END) else text[2:-2]
     return None
 
 
-def _gitlab_section(text: str) -> str | None:
-    section = _SECTION.match(text)
-    return section and text[section.end() :]
+def _cell_end(text: str) -> str | None:
+    """A table row behind a prefix: its opening bar is learnt as part of that prefix."""
+    return text.removesuffix(_CELL_END) if text.endswith(_CELL_END) else None
 
 
-_KNOWN: tuple[Layer, ...] = (_timestamp, _logrus, _docker_json, _web_table, _gitlab_section)
+def _uncoloured(text: str) -> str:
+    """Colours that were quoted or split inside a wrapper would hide the next one."""
+    return ANSI.sub("", text) if "\x1b" in text else text
+
+
+_KNOWN: tuple[Layer, ...] = (
+    *(_web_table, _gitlab, _cri, _docker_json, _logrus),
+    *map(_stripping, (_TIMESTAMP, _JOB_AND_STEP, _SECTION)),
+    _cell_end,
+)
 
 
 class _Prefix:
@@ -89,14 +122,14 @@ class _Prefix:
         varies = any(character.isdigit() for character in body) or body.endswith("|")
 
         def shape(token: re.Match[str]) -> str:
-            return " ++" if token[1] else r"[\w-]++" if token[2] and varies else re.escape(token[0])
+            return " ++" if token[1] else _WORD if token[2] and varies else re.escape(token[0])
 
         indent = " *+" if varies else ""
         pattern = re.sub(r"( +)|([\w-]+)|.", shape, body.lstrip(" ") if varies else body)
-        if sample == body:  # nothing separates it from the text, so its last word must not swallow any
-            pattern = re.sub(
-                r"\[\\w-\]\+\+$", lambda _: r"\w{%d}" % len(re.findall(r"\w*$", body)[0]), pattern
-            )
+        if sample == body and pattern.endswith(_WORD):
+            # Nothing separates it from the text, so its last word must not swallow any.
+            last_word = re.findall(r"[\w-]+", body)[-1]
+            pattern = rf"{pattern.removesuffix(_WORD)}[\w-]{{{len(last_word)}}}"
         self.pattern = re.compile(rf"{indent}{pattern}(?:{re.escape(sample[len(body) :])}|\s*+$)")
 
     def __call__(self, text: str) -> str | None:
@@ -105,13 +138,19 @@ class _Prefix:
 
 
 class Wrappers:
-    def __init__(self) -> None:
+    """The wrappers of a log, from the outermost to the first that splits lines.
+
+    Split lines must be joined before the wrappers inside can be read, so another `Wrappers` takes those.
+    """
+
+    def __init__(self, depth: int = 0) -> None:
+        self._depth = depth
         self._layers: list[Layer] = []
         self._prefixes: list[_Prefix] = []
         self._settled = False  # `_layers` have led to a record
         self._bare_records = 0
-        self.splits_lines = False  # a wrapper that splits long lines has been seen
-        self.continues = self.unfinished = False
+        self._joining: list[_Joining] = []
+        self._inner: Wrappers | None = None
 
     @property
     def absent(self) -> bool:
@@ -119,61 +158,98 @@ class Wrappers:
         return self._bare_records >= 2
 
     def fresh(self) -> "Wrappers":
-        """A copy for reading a line out of turn, which leaves this one as it is."""
+        """A copy for `peel` to read a line out of turn, which leaves this one as it is."""
         twin = copy.copy(self)
-        twin._prefixes = self._prefixes[:]
+        twin._inner = self._inner and self._inner.fresh()
         return twin
 
     def peel(self, line: str) -> str:
-        """The line as Terraform wrote it. Sets `continues` and `unfinished` for it."""
-        self.continues = self.unfinished = False
+        """One line, or one piece of a line, as Terraform wrote it."""
+        peeled = self._peel_own(line)
+        if isinstance(peeled, str):
+            return peeled
+        assert self._inner
+        return self._inner.peel(_uncoloured(peeled.text))
+
+    def take(self, number: int, line: str) -> list[NumberedLine]:
+        """The lines that this one completes, as Terraform wrote them."""
+        peeled = self._peel_own(line)
+        if isinstance(peeled, str):
+            return [*self.end(), (number, peeled)] if self._inner else [(number, peeled)]
+        self._join(number, peeled)
+        lines, joining = [], self._joining
+        while joining and (joining[0].unfinished is False or len(joining) > _MOST_JOINING):
+            lines += self._pass_on(joining.pop(0))
+        return lines
+
+    def end(self) -> list[NumberedLine]:
+        joining, self._joining = self._joining, []
+        lines = [line for joined in joining for line in self._pass_on(joined)]
+        return lines + self._inner.end() if self._inner else lines
+
+    def _join(self, number: int, piece: _Piece) -> None:
+        line = next((line for line in reversed(self._joining) if line.stream == piece.stream), None)
+        if line is None or not (line.unfinished or piece.continues):
+            if line:
+                line.unfinished = False
+            line = _Joining(number, piece.stream, [])
+            self._joining.append(line)
+        line.texts.append(piece.text)
+        line.unfinished = piece.unfinished
+        line.size += len(piece.text) or 1
+        check_line_length(line.number, line.size)
+
+    def _pass_on(self, line: _Joining) -> list[NumberedLine]:
+        assert self._inner
+        return self._inner.take(line.number, _uncoloured("".join(line.texts)))
+
+    def _peel_own(self, line: str) -> str | _Piece:
         if self._bare_records >= 2:
             return line
         if _RECORD_START.match(line):
-            self._bare_records += not self._settled or not self._layers
+            if not self._layers:
+                self._bare_records += 1
+                self._settled = True
             return line
-        if self._settled:
-            text = line
+        if self._settled and self._layers:
+            peeled: str | _Piece | None = line
             for layer in self._layers:
-                if (peeled := layer(text)) is None:
-                    break
-                text = peeled if isinstance(peeled, str) else self._note(peeled)
-            else:
-                return text
+                peeled = layer(peeled) if isinstance(peeled, str) else None
+            if peeled is not None:
+                return peeled
         return self._discover(line)
 
-    def _note(self, peeled: Peeled) -> str:
-        self.splits_lines |= peeled.continues or peeled.unfinished or peeled.may_be_continued
-        self.continues |= peeled.continues
-        self.unfinished |= peeled.unfinished
-        return peeled.text
-
-    def _discover(self, text: str) -> str:
+    def _discover(self, text: str) -> str | _Piece:
         layers: list[Layer] = []
         while not (_RECORD_START.match(text) or terragrunt.LINE_START.match(text)):
             found = None if _CONSOLE_START.match(text) else self._next_layer(text, layers)
             if found is None:
                 return text
-            if len(layers) == limits.WRAPPER_DEPTH:
+            if self._depth + len(layers) == limits.WRAPPER_DEPTH:
                 raise limits.LimitExceeded(f"wrappers are nested more than {limits.WRAPPER_DEPTH} deep")
-            layers.append(found[0])
-            text = found[1] if isinstance(found[1], str) else self._note(found[1])
-        self._layers, self._settled = layers, True
-        self._bare_records = 0
+            layer, peeled = found
+            layers.append(layer)
+            if isinstance(peeled, _Piece):
+                self._inner = self._inner or Wrappers(self._depth + len(layers))
+                if self._inner._settled:
+                    self._settle(layers)
+                return peeled
+            text = peeled
+        self._settle(layers)
         return text
 
-    def _next_layer(self, text: str, outer: list[Layer]) -> tuple[Layer, str | Peeled] | None:
-        for layer in (*_KNOWN, *(prefix for prefix in self._prefixes if prefix not in outer)):
+    def _settle(self, layers: list[Layer]) -> None:
+        self._layers, self._settled, self._bare_records = layers, True, 0
+
+    def _next_layer(self, text: str, outer: list[Layer]) -> tuple[Layer, str | _Piece] | None:
+        learnt: list[Layer] = [prefix for prefix in self._prefixes if prefix not in outer]
+        for layer in (*_KNOWN, *learnt):
             if (peeled := layer(text)) is not None:
                 return layer, peeled
         head = text[:_PREFIX_REACH]
         start = _INNER_START.search(head)
-        if (
-            not start
-            and (start := _WEAK_START.search(head))
-            and not _SURELY_A_PREFIX.search(head[: start.start()])
-        ):
-            return None
+        if not start and (weak := _WEAK_START.search(head)) and _SURELY_A_PREFIX.search(head[: weak.start()]):
+            start = weak
         sample = head[: start.start()] if start else ""
         # A provisioner's output, or the text of an error, may quote another Terraform.
         if not sample or "-exec): " in sample or "│" in sample or console.PROGRESS.match(sample):

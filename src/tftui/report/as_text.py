@@ -46,7 +46,8 @@ def _runs(subject: Subject) -> Iterator[str]:
         for number, diagnosis in enumerate(diagnoses, 1):
             if diagnosis is main or number > len(diagnoses) - _MOST_RUNS:
                 mark = ">" if diagnosis is main else " "
-                yield f"{mark} {number:>2} {diagnosis.outcome:<11} {title(diagnosis)}  (line {diagnosis.run.line})"
+                line = diagnosis.run.line
+                yield f"{mark} {number:>2} {diagnosis.outcome:<11} {title(diagnosis)}  (line {line})"
 
 
 def _problems(diagnosis: Diagnosis) -> Iterator[str]:
@@ -65,23 +66,25 @@ def _problems(diagnosis: Diagnosis) -> Iterator[str]:
         yield f"  … and {counted(len(findings) - len(shown), 'more finding')}, in the explorer and in --json"
 
 
+def _headline_omits_addresses(finding: Finding) -> bool:
+    if finding.kind == "error":  # its headline names the first, as if for certain
+        return len(finding.addresses) > (0 if finding.inferred else 1)
+    return finding.kind in ("retry", "inconsistent", "warning") and bool(finding.addresses)
+
+
 def explanation(finding: Finding, diagnosis: Diagnosis) -> Iterator[str]:
     """The lines that go under a finding's headline."""
     guess = " (inferred)" if finding.inferred else ""
     if finding.kind == "crash" and finding.addresses:
         yield f"set off by {finding.addresses[0]}{guess}"
-    elif (
-        finding.kind in ("retry", "inconsistent", "warning")
-        and finding.addresses
-        or (finding.kind == "error" and (finding.addresses[1:] or guess and finding.addresses))
-    ):
+    elif _headline_omits_addresses(finding):
         yield f"on {some(finding.addresses)}{guess}"
     own = [frame for frame in finding.frames if is_own_frame(frame, finding)] or finding.frames
     yield from (f"at {short_function(frame)}  {short_file(frame)}" for frame in own[:4])
     if finding.victims:
         yield f"lost their plugin: {some(finding.victims)}"
     resource = diagnosis.resources.get(finding.addresses[0]) if finding.addresses else None
-    if finding.kind == "error" and (where := finding.location or resource and resource.declared):
+    if finding.kind == "error" and (where := finding.location or (resource and resource.declared)):
         yield f"in {where}{'; now tainted' if resource and resource.tainted else ''}"
     if finding.evidence:
         most = 12 if finding.kind == "cycle" else 3

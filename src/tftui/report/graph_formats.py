@@ -63,18 +63,19 @@ def _choose_step(graph: Graph, wanted: str) -> int:
     return named[-1]
 
 
+def _final_drawing(graph: Graph) -> Drawing:
+    links, index = Links(graph), graph.last_whole_step
+    if index is not None and links.is_whole and graph.steps[-1].unchanged:
+        index = -1
+    step = "" if index is None else graph.steps[index].name
+    return Drawing(
+        graph.name, step or None, links.shape.edges if links.shape and links.is_whole else links.direct
+    )
+
+
 def drawing(graph: Graph, step: str | None) -> Drawing:
     if step is None:
-        links = Links(graph)
-        index = graph.last_whole_step
-        name = (
-            None
-            if index is None
-            else graph.steps[-1 if links.is_whole and graph.steps[-1].unchanged else index].name
-        )
-        return Drawing(
-            graph.name, name or None, links.shape.edges if links.shape and links.is_whole else links.direct
-        )
+        return _final_drawing(graph)
     index = _choose_step(graph, step)
     shape = graph.shape_after(index)
     if shape is None:
@@ -123,7 +124,6 @@ def why(graph: Graph, first: str, second: str) -> tuple[bool, str]:
     lines = [chain[0]]
     for vertex, target in pairwise(chain):
         step, line = links.origin(vertex, target)
-        lines.append(
-            f"  → {target}  ({', '.join(filter(None, (step and f'added by {step}', line and f'line {line}')))})"
-        )
+        known = [f"{words} {value}" for words, value in (("added by", step), ("line", line)) if value]
+        lines.append(f"  → {target}  ({', '.join(known)})" if known else f"  → {target}")
     return True, "\n".join(map(harmless, lines))

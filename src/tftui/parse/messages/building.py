@@ -64,8 +64,8 @@ def _whole_rows(body: Body) -> str:
 
 
 def _rejected(line: int, time: float, body: Body) -> Iterator[Event]:
-    rows = body.text.lstrip("\n").partition("\n\n")[0]
-    yield GraphRejected(line, time, Dump.keep(rows, cut=body.at_end, typed=False))
+    rows, blank, _ = _whole_rows(body).lstrip("\n").partition("\n\n")
+    yield GraphRejected(line, time, Dump.keep(rows, cut=body.at_end and not blank, typed=False))
 
 
 def _module_diff(line: int, time: float, first: str, body: Body) -> Iterator[Event]:
