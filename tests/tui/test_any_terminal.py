@@ -65,11 +65,13 @@ async def test_what_is_copied_or_saved_is_masked(explore, tmp_path):
     async with explore(path) as screen:
         for view in ("1",), ("4",), ("4", "enter"):
             await screen.press(*view, "y")
+            await screen.until("Sent ")
             assert "host/x" in screen.app.clipboard
             assert "fake-word-1" not in screen.app.clipboard
         await screen.press("Y", "ctrl+u")
         await screen.type(str(tmp_path / "o"))
         await screen.press("enter")
+        await screen.until("Saved")
         assert (tmp_path / "o").read_text() == screen.app.clipboard + "\n"
 
 
@@ -77,8 +79,8 @@ async def test_a_copied_http_call_has_no_body(explore):
     async with explore("1.15-aws") as screen:
         await screen.press("6")
         await screen.down_to("api", "PutParameter")
-        await screen.press("enter", "G")
-        await screen.press("y")
+        await screen.press("enter", "y")
+        await screen.until("Sent ")
         assert "PutParameter" in screen.app.clipboard
         assert "/shop/db/" not in screen.app.clipboard
 

@@ -1,15 +1,13 @@
 """What the keys that work anywhere do."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from tftui.analysis.calls import HttpCall
 from tftui.analysis.finding import Finding
-from tftui.text import counted
-from tftui.tui import layout
-from tftui.tui.pages.texts import exchange_text, help_text
+from tftui.tui import copying, layout
+from tftui.tui.pages.texts import call_messages, exchange_text, help_text
 from tftui.tui.panes.footer import Prompt
 from tftui.tui.panes.problems import key_of
 from tftui.tui.selection import Chain
@@ -118,17 +116,10 @@ class Actions:
             self._session.select(step=None)
 
     def show_exchange(self, call: HttpCall) -> None:
-        messages = [
-            m
-            for attempt in call.attempts[-20:]
-            for m in (attempt.request, attempt.response, attempt.body)
-            if m
+        lines = [
+            line for message in call_messages(call) for line in range(message.line, message.last_line + 1)
         ]
-
-        def copy() -> str:
-            return "\n".join(self.redacted(range(m.line, m.last_line + 1)) for m in messages)
-
-        self._app.read("API call", exchange_text(self._session.ingest, call), call.request.line, copy)
+        self._app.read("API call", exchange_text(self._session.ingest, call), call.request.line, lines)
 
     def inspect(self, address: str | None, otherwise: str) -> None:
         if address is None:
@@ -241,32 +232,11 @@ class Actions:
 
     # Leaving, and taking text along
 
-    def redacted(self, lines: range) -> str:
-        from tftui.report.excerpt import redacted_lines
-
-        return "\n".join(redacted_lines(self._session.ingest, lines))
-
-    def _text(self) -> str:
-        own = self._app.panes[self._app.focus_name].text_to_copy()
-        return self._app.inspector.text_to_copy() if own is None else own
-
     def do_copy(self) -> None:
-        text = self._text()
-        self._app.copy_to_clipboard(text)
-        lines = counted(len(text.splitlines()), "line")
-        self._app.say(f"Sent {lines} to the clipboard, masked. Not there? Y saves to a file.")
+        copying.copy(self._app)
 
     def do_save(self) -> None:
-        self._app.ask(Prompt("Save to:", partial(self._save, self._text()), text="tftui-copy.txt"))
-
-    def _save(self, text: str, path: str) -> None:
-        try:
-            with open(os.path.expanduser(path), "x", encoding="utf-8", errors="replace") as file:
-                file.write(text + "\n")
-        except (OSError, ValueError) as error:
-            self._app.say(f"Not saved: {path}: {getattr(error, 'strerror', error)}")
-        else:
-            self._app.say(f"Saved to {path}, with secrets masked.")
+        self._app.ask(Prompt("Save to:", partial(copying.save, self._app), text="tftui-copy.txt"))
 
     def do_suspend(self) -> None:
         if self._app.writer_is_piped and self._session.ingest.source.writer_alive:

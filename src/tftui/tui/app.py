@@ -1,6 +1,6 @@
 """The app: it holds the panes, sends each key to its action, and redraws."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from textual import events
@@ -208,8 +208,6 @@ class Explorer(App[str], inherit_bindings=False):
         if self.focus_name == "picker":
             self.focus_on(self.came_from[-1])
 
-    def read(
-        self, heading: str, text: Text, line: int | None = None, copy: Callable[[], str] | None = None
-    ) -> None:
-        self.reader.show(heading, text, line, copy)
+    def read(self, heading: str, text: Text, line: int | None = None, lines: Sequence[int] = ()) -> None:
+        self.reader.show(heading, text, line, lines)
         self.focus_on("reader")

@@ -12,6 +12,7 @@ from tftui.parse.envelope import LEVELS
 from tftui.parse.names import ADDRESS, unquote
 from tftui.parse.wrappers import Wrappers
 from tftui.tui.logview.scans import Finder, lines_at
+from tftui.tui.pages.texts import call_messages
 from tftui.tui.session import Session
 
 _REQUEST_ID = re.compile(rb'tf_req_id(?:=|":")([0-9a-f-]{36})')
@@ -37,10 +38,7 @@ class Scope:
             if call.request.request_id:
                 self._request_ids.add(call.request.request_id.encode())
             if isinstance(call, HttpCall):
-                messages = (
-                    m for attempt in call.attempts for m in (attempt.request, attempt.response, attempt.body)
-                )
-                self.extra_lines.update(message.line for message in messages if message)
+                self.extra_lines.update(message.line for message in call_messages(call))
         for finding in (
             finding for instance in inside for finding in diagnosis.findings_at.get(instance, ())
         ):
@@ -116,11 +114,7 @@ def subject_of(session: Session, line: int) -> str | None:
         for call in calls:
             if request_id and call.request.request_id == request_id[1].decode():
                 return address
-            messages = (
-                [m for a in call.attempts for m in (a.request, a.response) if m]
-                if isinstance(call, HttpCall)
-                else []
-            )
+            messages = call_messages(call) if isinstance(call, HttpCall) else []
             if any(message.line <= line <= message.last_line for message in messages):
                 return address
     at_work = diagnosis.work.open_at(line) if "terraform-provider" in text[:200] else []

@@ -51,6 +51,11 @@ def raw_text(ingest: Ingest, lines: range) -> Text:
     return [(decode(ingest.lines.line(number)).removesuffix("\r"), "") for number in lines]
 
 
+def call_messages(call: HttpCall) -> list[HttpMessage]:
+    parts = (part for attempt in call.attempts for part in (attempt.request, attempt.response, attempt.body))
+    return [part for part in parts if part]
+
+
 def exchange_text(ingest: Ingest, call: HttpCall) -> Text:
     owner = (
         f"for {call.address}{' (a guess)' if call.guessed else ''}"

@@ -6,7 +6,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tftui.analysis.calls import HttpCall
-from tftui.report.mask import mask
 from tftui.text import counted, duration
 from tftui.tui.line import Line, Span, crop, shorten, text_line
 from tftui.tui.pages.page import Link
@@ -125,13 +124,11 @@ class ApiCalls(ListPane):
         if (call := self._call()) and call.address:
             self.session.select(address=call.address)
 
-    def text_to_copy(self) -> str:
+    def to_copy(self) -> str:
         if _ORDERS[self._order] == "by operation":
-            return mask(
-                "\n".join(sorted({call.request.operation for call in self.session.diagnosis.calls.http}))
-            )
+            return "\n".join(sorted({call.request.operation for call in self.session.diagnosis.calls.http}))
         call = self._call()
-        return mask(f"{call.request.operation} {call.story} {call.address or ''}".strip()) if call else ""
+        return f"{call.request.operation} {call.story} {call.address or ''}".strip() if call else ""
 
     def do_open(self) -> None:
         if call := self._call():

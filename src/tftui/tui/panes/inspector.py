@@ -7,7 +7,6 @@ from tftui.analysis.calls import HttpCall
 from tftui.analysis.finding import Finding
 from tftui.analysis.timing import short_provider
 from tftui.model.address import address_of
-from tftui.report.mask import mask
 from tftui.tui.line import Line
 from tftui.tui.pages import findings, overview
 from tftui.tui.pages.address import address_page, chain_page
@@ -103,8 +102,8 @@ class Inspector(ListPane):
         own = super().log_line() if self.is_focused and self._cursor_moved else None
         return own or next((row.line for row in self.rows[:1]), None)
 
-    def text_to_copy(self) -> str:
-        return mask("\n".join(self.draw(row).plain for row in self._page(2000).rows[:500]))
+    def to_copy(self) -> str:
+        return "\n".join(self.draw(row).plain for row in self._page(2000).rows[:500])
 
     def do_open(self) -> None:
         row = self.row

@@ -156,7 +156,8 @@ class LogView(Pane):
         parts += [f"{LEVELS[self._level]} and up"] if self._level else []
         note = f"line {min(self._cursor, count):,} of {count:,}"
         if self._filter:
-            note = f"{len(self._filter.lines):,}{'…' * self._filter.busy} shown, {count - len(self._filter.lines):,} hidden"
+            kept = len(self._filter.lines)
+            note = f"{kept:,}{'…' * self._filter.busy} shown, {count - kept:,} hidden"
         if search := self._search:
             at = f"{bisect_right(search.lines, self._cursor):,} of " if _holds(search, self._cursor) else ""
             found = f"{at}{len(search.lines):,}" if at else counted(len(search.lines), "match", "matches")
@@ -177,8 +178,8 @@ class LogView(Pane):
     def log_line(self) -> int:
         return self._cursor
 
-    def text_to_copy(self) -> str:
-        return self.explorer.actions.redacted(range(self._cursor, self._cursor + 1))
+    def to_copy(self) -> list[int]:
+        return [self._cursor]
 
     def follow_end(self) -> None:
         self._at_end = True
@@ -220,9 +221,8 @@ class LogView(Pane):
             self._visible.opened ^= {fold.first}
         elif self._ingest.lines.count:
             lines = record_lines(self._ingest, self._cursor)
-            copy = partial(self.explorer.actions.redacted, lines)
             self.explorer.read(
-                f"Record at line {lines[0]:,}", raw_text(self._ingest, lines), self._cursor, copy
+                f"Record at line {lines[0]:,}", raw_text(self._ingest, lines), self._cursor, lines
             )
 
     def do_go_to_line(self) -> None:

@@ -52,8 +52,8 @@ class Pane(Canvas):
         """Where `4` opens the log, if the row under the cursor has a line of its own."""
         return None
 
-    def text_to_copy(self) -> str | None:
-        """Masked already. None to copy the inspector's page."""
+    def to_copy(self) -> str | Sequence[int] | None:
+        """Text, or lines of the log. None to copy the inspector's page."""
         return None
 
     def do_open(self) -> None:

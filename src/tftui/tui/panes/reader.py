@@ -1,6 +1,6 @@
 """A long text on the whole screen."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable, Sequence
 
 from tftui.tui.line import Line, text_line, wrap
 from tftui.tui.pages.texts import Text
@@ -12,12 +12,11 @@ _MOST_ROWS = 50_000
 class Reader(ListPane):
     _text: tuple[tuple[str, str], ...] = ()
     _line: int | None = None
-    _copy: Callable[[], str] | None = None
+    _lines: Sequence[int] = ()
 
-    def show(
-        self, heading: str, text: Text, line: int | None = None, copy: Callable[[], str] | None = None
-    ) -> None:
-        self.heading, self._text, self._line, self._copy = heading, tuple(text), line, copy
+    def show(self, heading: str, text: Text, line: int | None = None, lines: Sequence[int] = ()) -> None:
+        """`line`: where `4` goes. `lines`: those of the log that the text was made from."""
+        self.heading, self._text, self._line, self._lines = heading, tuple(text), line, lines
         self.rows, self.cursor, self.top, self._built_from = [], 0, 0, None
 
     def basis(self) -> Hashable:
@@ -50,5 +49,5 @@ class Reader(ListPane):
     def log_line(self) -> int | None:
         return self._line
 
-    def text_to_copy(self) -> str:
-        return self._copy() if self._copy else "\n".join(text for text, _ in self._text)
+    def to_copy(self) -> str | Sequence[int]:
+        return self._lines or "\n".join(text for text, _ in self._text)
