@@ -1,9 +1,94 @@
-"""Hides secrets in a piece of text."""
+"""Hides the secrets in a piece of text: in every form of the report, in what is copied, and in `redact`.
+
+Each rule names *cues*, words without which it cannot match, so that most text is never searched.
+"""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 
-_URL_PASSWORD = re.compile(r"(://[^/:@\s]{1,200}+:)[^/@\s]{1,400}+@")
+from tftui.report.redact import declared, key_names, shapes, spills
+from tftui.report.redact.assignments import assigned_secrets
+from tftui.report.redact.spans import MASK, Secret, folded
+
+CUES = tuple(
+    dict.fromkeys(
+        (
+            *key_names.CUES,
+            *declared.VARIABLE_CUES,
+            *declared.SENSITIVE_CUES,
+            *(cue for shape in shapes.SHAPES for cue in shape.cues),
+        )
+    )
+)
+
+# The key of an instance is part of its address, whatever it looks like.
+_INSTANCE_KEY = re.compile(r'(?:\.[\w-]{1,200}+|provider)\[\\{0,3}+"[^"]{0,1000}+"\]')
+_ALREADY_HIDDEN = ("<sensitive>", "<computed>", "<redacted>", "(sensitive value)", "(sensitive)")
+_PEM_ROW = re.compile(r"(?<!\S)[A-Za-z0-9+/]{64,76}+$")
 
 
 def mask(text: str) -> str:
-    return _URL_PASSWORD.sub(r"\1***@", text)
+    masker = Masker()
+    return "\n".join(_without_pem_row(masker.line(line)) for line in text.split("\n"))
+
+
+def _without_pem_row(line: str) -> str:
+    """An excerpt can hold the rows of a key without the line that begins it."""
+    row = _PEM_ROW.search(line, max(0, len(line) - 76))
+    return line[: row.start()] + MASK if row and any(shapes.random_strings(row[0])) else line
+
+
+class Masker:
+    """Takes one writer's lines in order, since a secret can run over several."""
+
+    def __init__(self, tally: Counter[str] | None = None) -> None:
+        self._tally = Counter() if tally is None else tally
+        self._spill: spills.PrivateKey | spills.Nested | None = None
+
+    @property
+    def in_a_secret(self) -> bool:
+        return self._spill is not None
+
+    def line(self, line: str, *, in_body: bool = False) -> str:
+        """`in_body`: the line is of an HTTP body, where more is suspect."""
+        lower = folded(line)
+        cues = {cue for cue in CUES if cue in lower}
+        secrets = list(_secrets(line, lower, cues, in_body)) if cues or in_body else []
+        if self._spill:
+            secrets += self._spill.take(line)
+            if self._spill.over:
+                self._spill = None
+        if self._spill is None and (cues or in_body):
+            self._spill = spills.opened_by(line, in_body)
+        return self._hide(line, secrets) if secrets else line
+
+    def _hide(self, line: str, secrets: list[Secret]) -> str:
+        keys = (key.span() for key in _INSTANCE_KEY.finditer(line))
+        key: tuple[int, int] | None = (0, 0)
+        pieces: list[str] = []
+        shown_from = 0
+        for start, end, kind in sorted(secrets, key=lambda secret: (secret.start, -secret.end)):
+            while key and key[1] <= start:
+                key = next(keys, None)
+            if end <= shown_from or (key and key[0] < start):
+                continue
+            if start < shown_from:
+                shown_from = end
+            elif (value := line[start:end]).strip("* ") and value not in _ALREADY_HIDDEN:
+                pieces += line[shown_from:start], MASK
+                shown_from = end
+                self._tally[kind] += 1
+        return "".join([*pieces, line[shown_from:]])
+
+
+def _secrets(line: str, lower: str, cues: set[str], in_body: bool) -> Iterator[Secret]:
+    yield from shapes.shaped_secrets(line, cues)
+    if not cues.isdisjoint(declared.VARIABLE_CUES):
+        yield from declared.variable_values(line)
+    if not cues.isdisjoint(declared.SENSITIVE_CUES):
+        yield from declared.sensitive_values(line)
+    if in_body or not cues.isdisjoint(key_names.CUES):
+        yield from assigned_secrets(line, lower, in_body)
+    if in_body:
+        yield from shapes.random_strings(line)

@@ -1,0 +1,1 @@
+"""Finding the secrets in a log, and writing the log without them."""

@@ -1,0 +1,120 @@
+"""Values that are secret because of their key, in JSON, HCL, YAML, XML, Go or a shell."""
+
+import re
+import string
+from collections.abc import Iterator
+
+from tftui.report.redact.key_names import BODY_CUES, CUES, is_secret_name
+from tftui.report.redact.spans import QUOTE, Secret, closing_quote, quoted_values
+
+KIND = "secret value"
+
+_KEY_CHARACTERS = string.ascii_letters + string.digits + "_.-"
+_KEY_REACH = 100
+_REST_OF_KEY = r"""([\w.-]{0,60}+)(?:\\{0,7}+["']\]?)?( {0,80}+(?:=>|:=|[:=](?!=)) {0,80}+| is (?=\\?")|>)"""
+_KEY = {in_body: rf"(?:{'|'.join(CUES + BODY_CUES * in_body)}){_REST_OF_KEY}" for in_body in (False, True)}
+
+_CONSTRUCTOR = re.compile(r"cty\.StringVal\(|aws\.String\(|\(\*string\)\(|\[\]string(?=\{)")
+_FLAT = re.compile(r"\[[^\[\]{}]*+\]|\{[^{}]*+\}")
+_CHANGES_TO = re.compile(r" [-=]> ")
+_INCONSISTENCY = re.compile(r"was |(?:planned|actual) (?:value|set element) ")
+_BARE = re.compile(r"""[^\s"']*+""")
+_BARE_END = re.compile(r"&[\w.-]{1,60}+=|\\(?:[nrt]|u0026)|</")
+_SCHEME = re.compile(r"(?i:bearer|basic|token|digest|negotiate|ntlm|sharedkey|ssws|apikey) (?=\S)")
+_COOKIES = re.compile(r"""[^\s="']{1,200}+=[^"']*+""")
+_NO_SECRET = re.compile(
+    r"(?i:true|false|null|none|nil|AWS4-HMAC-SHA256)$|[(\[{<|>$]|\*[a-z]+\.|[\w.]++\(|cty\."
+)
+_ADDRESS = re.compile(
+    r"(?:module|data|ephemeral|var|local|output|each|self|provider)[.\[]|[a-z][a-z0-9]*+_\w++\.[A-Za-z_]"
+)
+_FIELD = re.compile(r"[@\w.-]{1,80}+=[^=]")
+_MARGIN = " \t│|+~->"
+
+
+def assigned_secrets(line: str, lower: str, in_body: bool) -> Iterator[Secret]:
+    """`lower` is the line, folded."""
+    search, position = re.compile(_KEY[in_body]).search, 0
+    while match := search(lower, position):
+        position = match.end()
+        before = line[max(0, match.start() - _KEY_REACH) : match.start()]
+        start = match.start() - len(before) + len(before.rstrip(_KEY_CHARACTERS))
+        if is_secret_name(key := line[start : match.end(1)], in_body):
+            secrets, position = _value(line, key, start, match[2], position)
+            yield from secrets
+
+
+def _value(line: str, key: str, key_start: int, separator: str, start: int) -> tuple[list[Secret], int]:
+    """The secrets in a key's value, and how far the line has been read."""
+    if separator == ">":
+        if line[key_start - 1 : key_start] not in ("<", ":"):
+            return [], start
+        end = line.find("<", start + line.startswith("<![CDATA[", start))
+        end = len(line) if end < 0 else end
+        return [Secret(start, end, KIND)], end
+    if constructor := _CONSTRUCTOR.match(line, start):
+        start = constructor.end()
+    if quote := QUOTE.match(line, start):
+        if "." in key and _ADDRESS.match(line, quote.end()):
+            return [], start
+        return _old_and_new(line, quote)
+    if flat := _FLAT.match(line, start):
+        return list(quoted_values(line, *flat.span(), KIND)), flat.end()
+    if "." in key and separator.strip() == ":":
+        # An address before a message, unless it is the path of an attribute that the provider changed.
+        if _INCONSISTENCY.match(line, start):
+            return list(quoted_values(line, start, len(line), KIND)), len(line)
+        return [], start
+    return _bare(line, key, key_start, separator, start)
+
+
+def _old_and_new(line: str, quote: re.Match[str]) -> tuple[list[Secret], int]:
+    end = closing_quote(line, quote.end(), quote[0])
+    secrets = [Secret(quote.end(), end, KIND)]
+    arrow = _CHANGES_TO.match(line, end + len(quote[0]))
+    if new := arrow and QUOTE.match(line, arrow.end()):
+        end = closing_quote(line, new.end(), new[0])
+        secrets.append(Secret(new.end(), end, KIND))
+    return secrets, end
+
+
+def _bare(line: str, key: str, key_start: int, separator: str, start: int) -> tuple[list[Secret], int]:
+    if key.lower().endswith("cookie") and (cookies := _COOKIES.match(line, start)):
+        return [Secret(start, start + len(cookies[0].rstrip("\\")), KIND)], cookies.end()
+    scheme = _SCHEME.match(line, start) if "auth" in key.lower() else None
+    start = scheme.end() if scheme else start
+    in_an_arn = separator == ":" and line[key_start - 1 : key_start] in (":", "/")
+    if in_an_arn or _ADDRESS.match(line, start) or (key.endswith("PWD") and line.startswith("/", start)):
+        return [], start
+    value = _bare_word(line, start)
+    if not value or _NO_SECRET.match(value):
+        return [], start + len(value) * (value[:1] not in "{[(")
+    end = start + len(value)
+    if separator.endswith(": ") and not scheme and _is_prose(line, key, key_start, value, end):
+        return [], end
+    return [Secret(start, end, KIND)], end
+
+
+def _bare_word(line: str, start: int) -> str:
+    """Reads in growing steps, since a query string of many secrets is one word."""
+    reach = 256
+    while True:
+        word = _BARE.match(line, start, start + reach)
+        assert word
+        if stop := _BARE_END.search(word[0]):
+            return word[0][: stop.start()]
+        if len(word[0]) < reach:
+            return word[0].rstrip("\\,;)]}")
+        if word[0][0] in "{[(":
+            return word[0][0]
+        reach *= 4
+
+
+def _is_prose(line: str, key: str, key_start: int, value: str, end: int) -> bool:
+    """`token: abc123` gives a value, and `cannot get token: timeout` does not."""
+    if value.endswith(":") or _FIELD.match(value):
+        return True
+    if len(value) >= 6 and re.search(r"\d", value) and re.search(r"[A-Za-z]", value):
+        return False
+    starts_line = key_start < _KEY_REACH and not line[:key_start].strip(_MARGIN)
+    return not (len(line) - end <= 2 and (starts_line or "passw" in key.lower()))

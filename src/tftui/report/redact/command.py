@@ -1,0 +1,83 @@
+"""`tftui redact`: the log on stdout, and on stderr what was done to it."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from tftui.ingest import Ingest
+from tftui.output import Progress, complain
+from tftui.report.redact.records import BODY_LINE
+from tftui.report.redact.redactor import Redactor
+from tftui.source.stream import Source
+from tftui.text import counted
+
+_PLURALS = {BODY_LINE: "lines of HTTP bodies", "row of a private key": "rows of private keys"}
+
+
+def write_whole(source: Source, *, keep_bodies: bool) -> None:
+    redactor = Redactor(keep_bodies=keep_bodies)
+    chunks = chain(_opening(source), iter(source.read, b""))
+    with Progress() as progress:
+        for block in redactor.blocks(chunks):
+            _write(block)
+            if not sys.stdout.isatty():
+                progress.show(source.name, source.fraction_read, source.length)
+    if source.damage:
+        complain(f"{source.damage}; all that could be unpacked was written")
+    _tell(redactor.tally, keep_bodies)
+
+
+def write_about(ingest: Ingest, query: str, *, keep_bodies: bool) -> None:
+    from tftui.report.redact import about
+    from tftui.report.subject import Subject
+
+    diagnoses = Subject.of(ingest).diagnoses
+    address = about.resolve(query, diagnoses)
+    wanted = about.lines_about(address, ingest, diagnoses)
+    redactor = Redactor(keep_bodies=keep_bodies)
+    for _, line in redacted_lines(ingest, wanted, redactor):
+        _write(line + "\n")
+    complain(f"kept {len(wanted):,} of {counted(ingest.lines.count, 'line')}, about {address}")
+    _tell(redactor.tally, keep_bodies, " up to the last of them")
+
+
+def redacted_lines(ingest: Ingest, wanted: Iterable[int], redactor: Redactor) -> Iterator[tuple[int, str]]:
+    """Some lines of a log that has been read. Only the lines above one tell whether it is part of a body."""
+    pending = sorted(wanted, reverse=True)
+    first = 1
+    for block in redactor.blocks(data for _, data in ingest.lines.blocks()) if pending else ():
+        following = first + block.count("\n") + (not block.endswith("\n"))
+        lines = block.split("\n") if pending[-1] < following else []
+        while pending and pending[-1] < following:
+            yield pending[-1], lines[pending.pop() - first]
+        if not pending:
+            return
+        first = following
+
+
+def _opening(source: Source) -> list[bytes]:
+    """Read until the input has shown that it is a log, so that nothing is printed of one that is not."""
+    ingest, chunks = Ingest(source), []
+    while not ingest.is_log:
+        chunks.append(source.read())
+        if not ingest.take(chunks[-1]):
+            ingest.finish()
+            ingest.require_log()
+    return chunks
+
+
+def _write(text: str) -> None:
+    if sys.stdout.isatty():
+        sys.stdout.write(text.replace("\r", "\\r"))
+    else:
+        sys.stdout.buffer.write(text.encode())  # a log is UTF-8 whatever the locale
+    sys.stdout.flush()
+
+
+def _tell(tally: Counter[str], kept_bodies: bool, scope: str = "") -> None:
+    counts = ", ".join(counted(count, kind, _PLURALS.get(kind)) for kind, count in tally.most_common())
+    complain(f"masked{scope}: {counts}" if counts else f"found nothing to mask{scope}")
+    if kept_bodies:
+        complain("HTTP bodies were kept, and they can hold any secret")
+    complain("this is best effort, and names, ids and hosts remain: read the result before you share it")

@@ -1,0 +1,63 @@
+"""A line of `TF_LOG=json` or of the `-json` UI stream. Its values are redacted decoded, so it stays JSON."""
+
+import json
+from typing import Any
+
+from tftui.parse import json_lines
+from tftui.report.redact import traffic
+from tftui.report.redact.assignments import KIND
+from tftui.report.redact.key_names import is_secret_name
+from tftui.report.redact.records import CORE, HEADER, Records
+
+_DESCRIBES_A_VALUE = ("type", "action", "sensitive", "traversal")
+
+
+def load_whole(text: str) -> dict[str, Any] | None:
+    """None unless the line is one object and no more, since the rest would go unread."""
+    alone = text.rstrip().endswith("}") and text.find('{"@', 1) < 0
+    return json_lines.load(text) if alone else None
+
+
+def dump(record: dict[str, Any]) -> str:
+    return json.dumps(record, ensure_ascii=False, separators=(",", ":"))
+
+
+def redacted(record: dict[str, Any], records: Records) -> dict[str, Any]:
+    message = str(record.get("@message", ""))
+    title = traffic.structured_title(message)
+    from_sdk = title is not None and not title.startswith("HTTP")
+    result = {"@message": _message(record, message, records)}
+    for key, value in record.items():
+        if traffic.BODY_KEY.fullmatch(key):
+            result[key] = records.body(value if isinstance(value, str) else json.dumps(value))
+        elif traffic.is_private_header(key, from_sdk=from_sdk):
+            result[key] = records.hidden(str(value), HEADER)
+        elif key != "@message":
+            result[key] = _value(value, is_secret_name(key), records)
+    return {key: result[key] for key in record}
+
+
+def _message(record: dict[str, Any], message: str, records: Records) -> str:
+    logger = str(record.get("@module", CORE))
+    plugin = CORE if logger.endswith(".ui") else logger
+    whole = "timestamp" in record
+    first, *rest = message.split("\n")
+    lines = [records.record(plugin, first, whole or record.get("@level") != "debug")]
+    lines += (records.continuation(line.removesuffix("\r")) + "\r" * line.endswith("\r") for line in rest)
+    records.end_record(whole=whole)
+    return "\n".join(lines)
+
+
+def _value(value: Any, is_secret: bool, records: Records) -> Any:
+    if isinstance(value, dict):
+        # An output says that it is sensitive; a diagnostic names the variable whose value it shows.
+        is_secret |= value.get("sensitive") is True or is_secret_name(str(value.get("traversal", "")))
+        return {
+            key: _value(item, (is_secret or is_secret_name(key)) and key not in _DESCRIBES_A_VALUE, records)
+            for key, item in value.items()
+        }
+    if isinstance(value, list):
+        return [_value(item, is_secret, records) for item in value]
+    if is_secret and value not in (None, "") and not isinstance(value, bool):
+        return records.hidden(str(value), KIND)
+    return "\n".join(map(records.masked, value.split("\n"))) if isinstance(value, str) else value

@@ -1,0 +1,39 @@
+"""Whether a key's name says that its value is a secret."""
+
+import re
+from functools import lru_cache
+
+CUES = (
+    *("pass", "pwd", "psk", "secret", "token", "credential", "auth", "cookie", "signature", "key"),
+    *("userdata", "user_data", "customdata", "custom_data", "connectionstring", "connection_string"),
+    *("kubeconfig", "kube_config"),
+)
+# Where APIs put what they store: a parameter's value, a decrypted text, a Kubernetes secret's data.
+BODY_CUES = ("value", "plaintext", "data", "payload", "content")
+
+_SECRET_KEYS = (
+    "api|access|private|account|shared|signing|encryption|master|licen[cs]e|client|auth|primary|secondary"
+    "|session|app|application|consumer|subscription|integration|routing|secret|ssh|tls"
+)
+_SECRET = re.compile(
+    r"(?:passw(?:or)?d|passphrase|secret|token|credential)s?\d*(?:_|$)"
+    rf"|(?:^|_)(?:(?:{_SECRET_KEYS})_?keys?|key_material|connection_?string|kube_?config)\d*(?:_|$)"
+    r"|(?:^|_)(?:pass|pwd|psk|auth|authorization|cookie|signature|(?:user|custom)_?data(?:_base64)?)$"
+)
+_ABOUT_A_SECRET = re.compile(
+    r"_(?:ids?|arns?|names?|types?|length|count|version|source|policy|ttl|ur[il]|path|file|endpoint|hostname"
+    r"|algorithm|enabled|required|expiry|expiration|at|days|status|units|validity|ref|spec|prefix|issuance)$"
+    r"|(?:client|request|next|page|continuation|idempotency|sync|skip|lock|help)_?token$|^http_tokens$|^nopasswd$"
+)
+_IN_A_BODY = re.compile(rf"(?:^|_)(?:{'|'.join(BODY_CUES)})s?$")
+_WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|-")
+
+
+@lru_cache(maxsize=4096)
+def is_secret_name(key: str, in_body: bool = False) -> bool:
+    """`key` may be a path, such as `master_auth.0.password` or `passwords.1`."""
+    last = key[-120:].rstrip(".0123456789").rpartition(".")[2]
+    name = _WORD_BREAK.sub("_", last).lower()
+    if in_body and _IN_A_BODY.search(name):
+        return True
+    return bool(_SECRET.search(name)) and not _ABOUT_A_SECRET.search(name)

@@ -1,0 +1,165 @@
+"""Redacts what one Terraform process wrote, a line at a time, once its wrappers are off."""
+
+import re
+from collections import Counter
+from typing import TypeVar
+
+from tftui.parse import console
+from tftui.parse.console_errors import ERROR_START
+from tftui.parse.envelope import LEVEL, STAMP
+from tftui.parse.plugins import INNER_ENVELOPE
+from tftui.parse.stack import PANIC_START
+from tftui.report.mask import Masker
+from tftui.report.redact import traffic
+from tftui.report.redact.spans import MASK
+from tftui.report.redact.traffic import Fields, Part, Wire
+
+CORE = ""  # in place of a plugin's name
+BODY_LINE, HEADER = "line of an HTTP body", "HTTP header"
+
+# `TF_LOG: ` is what Terragrunt leaves of an envelope.
+ENVELOPE = re.compile(
+    rf"(?:{STAMP} (?:{LEVEL} *)?|TF_LOG: )"
+    r"(?:(?:plugin: (?=terraform)|p(?:rovider|lugin)\.(?!stdio:|\())([^:\s]++)(?::(?: |$)|$))?",
+    re.ASCII,
+)
+_STRUCTURED = re.compile(r"Response contains \w+ diagnostic|.{0,200}?: (?:@|tf_)[\w.]{1,60}+=")
+_SURELY_CONSOLE = re.compile(
+    r"[╷│╵]|[a-z]\S{1,1000}+ \((?:local|remote)-exec\): |\S{1,1000}: Provisioning with "
+)
+_MOST_OPEN = 1024
+_State = TypeVar("_State")
+
+
+class Records:
+    """A message runs on in bare lines below its record, or in further records of the same plugin."""
+
+    def __init__(self, tally: Counter[str], *, keep_bodies: bool) -> None:
+        self._tally, self._keep_bodies = tally, keep_bodies
+        self._plugin = CORE  # of the last record
+        self._below: Wire | Fields | None = None  # what a bare line would continue
+        self._wires: dict[str, Wire] = {}
+        self._in_a_secret: dict[str, Masker] = {}
+
+    @property
+    def idle(self) -> bool:
+        """Whether a line without cues would come out as it went in, and change nothing."""
+        return not (self._below or self._wires or self._in_a_secret)
+
+    def line(self, text: str) -> str:
+        envelope = ENVELOPE.match(text)
+        if envelope is None:
+            return self.continuation(text)
+        level, plugin = envelope.groups()
+        # A plugin's plain text is relayed at DEBUG, so any other level starts a message.
+        return envelope[0] + self.record(plugin or CORE, text[envelope.end() :], level not in (None, "DEBUG"))
+
+    def record(self, plugin: str, message: str, is_new: bool) -> str:
+        """A record's first line. Unless `is_new`, it may be one more line of the plugin's last message."""
+        self._plugin, self._below = plugin, None
+        inner = INNER_ENVELOPE.match(message)
+        assert inner
+        text = message[inner.end() :]
+        wire = self._wires.get(plugin)
+        if wire and not (is_new or inner[0] or _starts_a_message(text)):
+            wire.yields_to_console = True
+            return self._read(wire, text)
+        if wire and (not wire.awaits_end or PANIC_START.match(text)):
+            del self._wires[plugin]
+        reader = Fields.opened_by(text) or Wire.opened_by(
+            text, labelled=plugin != CORE and not text.startswith("Response contains")
+        )
+        if isinstance(reader, Wire) and plugin != CORE:
+            if earlier := self._wires.get(plugin):
+                reader.join(earlier)
+            remember(self._wires, plugin, reader)
+        return inner[0] + self._read(reader, text)
+
+    def continuation(self, text: str) -> str:
+        """A line that starts no record."""
+        below = self._below
+        if below and below.yields_to_console and _starts_console_text(text):
+            below = self._below = None
+        if below is None:
+            if self._plugin not in self._in_a_secret:
+                self._plugin = CORE  # the record above may have been skipped
+            below = Fields.opened_by(text)
+            if below is None and (below := Wire.opened_by(text, labelled=False)):
+                below.yields_to_console = True
+        elif console.PROGRESS.match(text) or console.STAGE.match(text) or _SURELY_CONSOLE.match(text):
+            return self.masked(text)
+        return self._read(below, text)
+
+    def end_record(self, *, whole: bool) -> None:
+        """For a format that marks a record's end. `whole`: no later record continues its message."""
+        if whole and self._below is self._wires.get(self._plugin):
+            self._wires.pop(self._plugin, None)
+        self._below = None
+
+    def body(self, text: str) -> str:
+        """A body that is a value of its own."""
+        if self._keep_bodies:
+            masker = Masker(self._tally)
+            return "\n".join(masker.line(line, in_body=True) for line in text.split("\n"))
+        if not text.strip():
+            return text
+        self._tally[BODY_LINE] += 1
+        return traffic.stand_in(text)
+
+    def hidden(self, value: str, kind: str) -> str:
+        if not value.strip("* "):
+            return value
+        self._tally[kind] += 1
+        return MASK
+
+    def masked(self, text: str, *, in_body: bool = False) -> str:
+        masker = self._in_a_secret.pop(self._plugin, None) or Masker(self._tally)
+        text = masker.line(text, in_body=in_body)
+        if masker.in_a_secret:
+            remember(self._in_a_secret, self._plugin, masker)
+        return text
+
+    def _read(self, reader: Wire | Fields | None, text: str) -> str:
+        if reader is None:
+            return self.masked(text)
+        parts = reader.take(text)
+        self._below = None if reader.over else reader
+        if reader.over and self._wires.get(self._plugin) is reader:
+            del self._wires[self._plugin]
+        shows_a_body = self._keep_bodies and any(part.kind == "body" for part in parts)
+        return self.masked(self._withhold(text, parts), in_body=shows_a_body)
+
+    def _withhold(self, text: str, parts: list[Part]) -> str:
+        pieces: list[str] = []
+        position = 0
+        for start, end, kind in parts:
+            if kind == "header" or not self._keep_bodies:
+                value = text[start:end]
+                pieces += (
+                    text[position:start],
+                    self.body(value) if kind == "body" else self.hidden(value, HEADER),
+                )
+                position = end
+        return "".join([*pieces, text[position:]])
+
+
+def remember(states: dict[str, _State], name: str, state: _State) -> None:
+    """Memory stays bounded however many names a log brings."""
+    states[name] = state
+    if len(states) > _MOST_OPEN:
+        del states[next(iter(states))]
+
+
+def _starts_a_message(text: str) -> bool:
+    return bool(
+        traffic.ends_a_record(text)
+        or PANIC_START.match(text)
+        or _STRUCTURED.match(text)
+        or traffic.structured_title(text[:30])
+    )
+
+
+def _starts_console_text(text: str) -> bool:
+    text = console.undecorated(text[:400])
+    starts = (ERROR_START, console.STAGE, PANIC_START)
+    return any(start.match(text) for start in starts) or text.startswith("Stack trace from the ")

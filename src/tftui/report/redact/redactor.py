@@ -1,0 +1,148 @@
+"""A log in, the same lines out: takes off each line's wrappers, redacts it, and puts them back."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from tftui import limits
+from tftui.parse import json_lines, terragrunt
+from tftui.parse.names import unquote
+from tftui.parse.parser import decode
+from tftui.parse.unwrap import plain
+from tftui.parse.wrappers import Wrappers
+from tftui.report import mask
+from tftui.report.redact import json_records, traffic
+from tftui.report.redact.records import Records, remember
+from tftui.report.redact.spans import closing_quote, folded
+
+_CUES = {cue: max(cue.split(), key=len) for cue in (*mask.CUES, *traffic.CUES)}  # with its longest word
+_QUOTING_WRAPPER = re.compile(r' msg="|\{"log":"')
+# A carriage return within a line stays: it ends the prefix of a GitLab section.
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PRINTABLE = bytes([9, 10, 13, *range(32, 127)])
+
+
+class Redactor:
+    def __init__(self, *, keep_bodies: bool = False) -> None:
+        self.tally: Counter[str] = Counter()
+        self._keep_bodies = keep_bodies
+        self._wrappers = Wrappers()
+        self._units: dict[str, Records] = {}
+        self._busy: dict[str, Records] = {}  # the units that are inside a message or a secret
+        self._terragrunt = False
+
+    def blocks(self, chunks: Iterable[bytes]) -> Iterator[str]:
+        """The redacted log, in blocks of whole lines. It ends with a newline only if the log does."""
+        for data in _whole_lines(chunks):
+            text = self._block(plain(decode(data)))
+            if not text.endswith("\n") and not data.endswith(b"\n"):
+                text = text or " "  # a last line of nothing but colours is still a line
+            yield _without_controls(text)
+
+    def _block(self, text: str) -> str:
+        cued = _lines_with_cues(text)
+        pieces: list[str] = []
+        position = 0
+        while position < len(text):
+            while cued and cued[-1] < position:
+                cued.pop()
+            next_cued = cued[-1] if cued else len(text)
+            if not self._busy and self._wrappers.absent and position < next_cued:
+                pieces.append(text[position:next_cued])
+                position = next_cued
+                continue
+            end = text.find("\n", position)
+            end = len(text) if end < 0 else end
+            line = text[position:end]
+            # Wrappers are learnt from every line, with or without cues.
+            inner = self._wrappers.peel(line.removeprefix("\ufeff"))
+            if position == next_cued or self._busy:
+                line = self._rewrap(line, inner, self._unwrapped(plain(inner)))
+            pieces += line, text[end : end + 1]
+            position = end + 1
+        return "".join(pieces)
+
+    def _unwrapped(self, text: str) -> str:
+        if text.startswith('{"time":') and (entry := json_records.load_whole(text)) and "msg" in entry:
+            unit = str(entry.get("prefix") or entry.get("working-dir") or "")
+            *lines, rest = plain(str(entry["msg"])).split("\n")
+            lines = [self._of_unit(unit, line) for line in lines]
+            message = "\n".join([*lines, rest and self._of_unit(unit, rest)])
+            return text if message == entry["msg"] else json_records.dump(entry | {"msg": message})
+        # Without Terragrunt, a line of a body that looks like one of its lines is still of the body.
+        may_split = self._terragrunt or not self._busy
+        unit, start = terragrunt.split_prefix(text, self._units) if may_split else ("", 0)
+        self._terragrunt |= start > 0
+        return self._around(text[:start]) + self._of_unit(unit, text[start:])
+
+    def _of_unit(self, unit: str, text: str) -> str:
+        records = self._units.get(unit)
+        if records is None:
+            remember(self._units, unit, records := Records(self.tally, keep_bodies=self._keep_bodies))
+        record = json_records.load_whole(text) if json_lines.JSON_RECORD.match(text) else None
+        if record is None or "@message" not in record:
+            text = records.line(text)
+        elif (redacted := json_records.redacted(record, records)) != record:
+            text = json_records.dump(redacted)
+        if records.idle:
+            self._busy.pop(unit, None)
+        else:
+            remember(self._busy, unit, records)
+        return text
+
+    def _around(self, text: str) -> str:
+        """A wrapper's own text. It is learnt from the log, so it can hold anything."""
+        return text and mask.Masker(self.tally).line(text)
+
+    def _rewrap(self, line: str, inner: str, redacted: str) -> str:
+        if len(line) == len(inner):
+            return redacted
+        if quoting := _QUOTING_WRAPPER.search(line, 0, len(line) - len(inner)):
+            start, end = quoting.end(), closing_quote(line, quoting.end(), '"')
+            quoted = unquote(line[start:end])
+            text = quoted.removesuffix("\n")
+            new = self._rewrap(text, inner, redacted) + quoted[len(text) :]
+            middle = line[start:end] if new == quoted else json.dumps(new, ensure_ascii=False)[1:-1]
+        else:
+            start = line.rfind(inner)
+            if start < 0:
+                return redacted
+            middle, end = redacted, start + len(inner)
+        return self._around(line[:start]) + middle + self._around(line[end:])
+
+
+def _whole_lines(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    unfinished = bytearray()
+    for data in chunks:
+        end = data.rfind(b"\n") + 1
+        if end:
+            yield b"".join((unfinished, data[:end]))
+            unfinished.clear()
+        unfinished += data[end:]
+        if len(unfinished) > limits.LINE_BYTES:
+            raise limits.LimitExceeded(f"a line is longer than {limits.LINE_BYTES >> 20} MiB")
+    if unfinished:
+        yield bytes(unfinished)
+
+
+def _lines_with_cues(text: str) -> list[int]:
+    """Where each line with a cue starts, last first."""
+    lower = folded(text)
+    starts = set()
+    # A log repeats itself, so its distinct words are a far shorter text in which to rule cues out.
+    words = " ".join(set(lower.split())) if len(lower) <= limits.MIB else lower
+    for cue, word in _CUES.items():
+        found = lower.find(cue) if word in words else -1
+        while found >= 0:
+            starts.add(lower.rfind("\n", 0, found) + 1)
+            end = lower.find("\n", found)
+            found = -1 if end < 0 else lower.find(cue, end)
+    return sorted(starts, reverse=True)
+
+
+def _without_controls(text: str) -> str:
+    """Spelled in the one way that both JSON and Go strings allow."""
+    if text.isascii() and not text.encode().translate(None, _PRINTABLE):
+        return text
+    return _CONTROL.sub(lambda control: f"\\u{ord(control[0]):04x}", text)

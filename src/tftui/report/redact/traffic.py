@@ -1,0 +1,210 @@
+"""Where the bodies and headers are in HTTP that is logged as wire text or as fields.
+
+Both readers fail closed: inside a message, a line that they do not recognise is body.
+"""
+
+import re
+from typing import Literal, NamedTuple
+
+from tftui.parse import http
+
+WITHHELD = "[withheld"  # how every stand-in for a body starts
+CUES = (
+    *("http/", "http re", "---[ re", "= begin ", "[aws-sdk-go", "details:", "request:", "response for"),
+    *("body", "header", "payload"),
+)
+
+HARMLESS_HEADERS = frozenset(
+    (
+        *("accept", "accept-encoding", "content-encoding", "content-length", "content-type", "date", "host"),
+        *("retry-after", "transfer-encoding", "user-agent", "amz-sdk-request", "x-amz-date", "x-amz-target"),
+        *("x-amzn-errortype", "x-amzn-requestid", "x-amz-request-id", "x-ms-request-id", "x-request-id"),
+        "x-ms-correlation-request-id",
+    )
+)
+
+_BODY_KEY = r"http\.(?:request|response)\.body|(?:tf_http_)?(?:req|res|request|response)_body"
+_HEADER_KEY = r"http\.(?:request|response)\.header\.([\w.-]{1,100}+)"
+_SDK_HEADER_KEY = r"([A-Z][\w.-]{0,100}+)"
+BODY_KEY = re.compile(_BODY_KEY)
+_HEADER = re.compile(f"{_HEADER_KEY}|{_SDK_HEADER_KEY}")
+# Also as a JSON key, for a JSON record that was cut and cannot be loaded.
+_FIELD = re.compile(rf'[ "](?:({_BODY_KEY})|{_HEADER_KEY})(?:=|":)')
+_SDK_FIELD = re.compile(rf'[ "](?:({_BODY_KEY})|{_SDK_HEADER_KEY})(?:=|":)')
+
+# Old loggers escape nothing, so `" encoding=` may be XML. Only a key that SDKs write can end a value.
+OWN_FIELD = (
+    r"(?:@[a-z]{1,20}+|tf_[\w.]{1,80}+|(?:http|rpc|aws|net)\.[\w.]{1,100}+|Host|[A-Z]\w{0,40}+-[\w-]{1,60}+)="
+    r"|timestamp=\S{1,40}+$"
+)
+_VALUE_END = re.compile(rf'(?<!\\)["\]](?= (?:{OWN_FIELD}))')
+_BARE_QUOTE = re.compile(r'(?<!\\)"')
+_BARE_VALUE = re.compile(r"\S*+")
+_AFTER_A_BLOCK = re.compile(r" {2,3}[@\w.-]{1,100}+=| {2}$")
+_STAMP_FIELD = re.compile(r' timestamp="?20\d\d-\S{1,40}+$')
+_FIELDS_START = re.compile(rf":(?= (?:{OWN_FIELD}))")
+
+_MARKER = re.compile(r"---\[ RE(?:QUEST|SPONSE)[A-Z -]{0,20}\]-++$")
+_END_MARKER = "-" * 53
+_FIRST_LINE = re.compile(r"[A-Z]{3,7} \S++ HTTP/\d(?:\.\d)?$|HTTP/\d(?:\.\d)? \d{3}(?: [A-Za-z' -]{0,40})?$")
+_QUOTED_RESPONSE = re.compile(r": (?=HTTP/\d(?:\.\d)? \d{3}[A-Za-z' -]{0,40}$)")
+_METHOD_AND_URL = re.compile(r"[A-Z]{3,7} https?://\S++$")
+_BANNER = re.compile(r"={5,60} (?:Begin|End) \w{1,40} Re(?:quest|sponse) ={5,60}$")
+_LABEL = re.compile(r"[^\"]{0,80}?(?i:(?:request|response) (?:(body|payload)|headers)):(?: |$)")
+_WIRE_HEADER = re.compile(r"([A-Za-z][\w-]{0,100}+): ?")
+_ERROR_NAME = re.compile(
+    r"(?=[A-Za-z._]{1,60}$).*?(?i:error|exception|throttl|not_?found|nosuch|denied|invalid|exceeded|conflict"
+    r"|unauthori|forbidden|exists|failed|unavailable|violation|exhausted|inuse|expired|toomany)"
+)
+
+
+class Part(NamedTuple):
+    start: int
+    end: int
+    kind: Literal["body", "header"]
+
+
+def stand_in(body: str) -> str:
+    """What replaces a body. The name of an API's error stays, in a form that the parser still reads."""
+    code = http.error_code(body)
+    return f"{WITHHELD}:<Code>{code}</Code>]" if _ERROR_NAME.match(code) else f"{WITHHELD}]"
+
+
+def is_private_header(key: str, *, from_sdk: bool) -> bool:
+    """Of a field. The plugin SDK names a field after each header; the AWS provider gives them a prefix."""
+    header = _HEADER.fullmatch(key)
+    name = header and (header[1] or (from_sdk and header[2]))
+    return bool(name) and not _is_harmless(str(name))
+
+
+def _is_harmless(header: str) -> bool:
+    return header.lower().replace("_", "-") in HARMLESS_HEADERS
+
+
+def ends_a_record(line: str) -> bool:
+    """A plugin's own clock is the last field of each of its structured records."""
+    return _STAMP_FIELD.search(line, max(0, len(line) - 60)) is not None
+
+
+def structured_title(message: str) -> str | None:
+    return next((title for title in http.STRUCTURED if message.find(title, 0, 120) >= 0), None)
+
+
+class Fields:
+    """The `key=value` fields of one record, a line at a time."""
+
+    def __init__(self, *, from_sdk: bool) -> None:
+        self.over = False
+        self.yields_to_console = False
+        self._field = _SDK_FIELD if from_sdk else _FIELD
+        self._inside: Literal["quotes", "block"] | None = None
+        self._kind: Literal["body", "header"] = "body"
+
+    @classmethod
+    def opened_by(cls, line: str) -> "Fields | None":
+        """A field is enough: a wrapper may have dropped or cut the record's first line."""
+        if title := structured_title(line):
+            return cls(from_sdk=not title.startswith("HTTP"))
+        field = _FIELD.search(line) if "body" in line or ".header." in line else None
+        return field and cls(from_sdk="tf_http_" in field[0])
+
+    def take(self, line: str) -> list[Part]:
+        parts, position = self._rest_of_value(line)
+        while field := self._field.search(line, position):
+            self._kind = "body" if field[1] else "header"
+            start, position = self._value(line, field.end())
+            if field[1] or not _is_harmless(field[2]):
+                parts.append(Part(start, position, self._kind))
+        self.over = self._inside is None and (ends_a_record(line) or line.startswith("{"))
+        self.yields_to_console = self._inside is None
+        return parts
+
+    def _rest_of_value(self, line: str) -> tuple[list[Part], int]:
+        if self._inside is None:
+            return [], 0
+        if self._inside == "block":
+            if _AFTER_A_BLOCK.match(line):
+                self._inside = None
+                return [], 0
+            return [Part(4 if line.startswith("  | ") else 0, len(line), self._kind)], len(line)
+        closing = _VALUE_END.search(line)
+        end = closing.start() if closing else 0 if line == '"' else len(line)
+        if closing or line == '"':
+            self._inside = None
+        return [Part(0, end, self._kind)], end
+
+    def _value(self, line: str, start: int) -> tuple[int, int]:
+        """The span of a value, inside its quotes."""
+        if start == len(line) and line.startswith("  "):
+            self._inside = "block"
+        if not line.startswith(('"', "["), start) or line.startswith(WITHHELD, start):
+            bare = _BARE_VALUE.match(line, start)
+            assert bare
+            return bare.span()
+        quoted = line[start] == '"'
+        if closing := _VALUE_END.search(line, start + 1):
+            return start + quoted, closing.end() - quoted
+        first_quote = _BARE_QUOTE.search(line, start + 1)
+        if quoted and first_quote and first_quote.end() == len(line):
+            return start + 1, len(line) - 1
+        if quoted and self._kind == "body" and not line.startswith("{"):
+            self._inside = "quotes"
+        return start + quoted, len(line)
+
+
+class Wire:
+    """A request or a response as it went over the wire, or under a provider's own label."""
+
+    def __init__(self, *, in_body: bool = False, skip: int = 0) -> None:
+        self.over = False
+        self.yields_to_console = False  # true where a line without an envelope need not be of the message
+        self._in_body = in_body
+        self._started = False
+        self._skip = skip  # the length of the title, on the first line
+        self._ends_awaited = 0
+
+    @classmethod
+    def opened_by(cls, text: str, *, labelled: bool) -> "Wire | None":
+        """`labelled`: trust a free-form label such as `Request Body:`, which an error's text can hold too."""
+        if title := http.WIRE_START.match(text):
+            return cls(skip=title.end())
+        if title := http.AWS_BODY.match(text):
+            return cls(in_body=True, skip=title.end())
+        if _MARKER.match(text) or _FIRST_LINE.match(text) or (_BANNER.match(text) and "Begin" in text):
+            return cls()
+        if labelled and (status := _QUOTED_RESPONSE.search(text, max(0, len(text) - 80))):
+            return cls(skip=status.end())
+        label = _LABEL.match(text)
+        if label and (labelled or (not label[1] and label.end() == len(text))):
+            return cls(in_body=bool(label[1]), skip=label.end())
+        return None
+
+    @property
+    def awaits_end(self) -> bool:
+        return self._ends_awaited > 0
+
+    def join(self, earlier: "Wire") -> None:
+        """Processes of one plugin share a name, so their messages can be shuffled together."""
+        self._ends_awaited += earlier._ends_awaited
+
+    def take(self, line: str) -> list[Part]:
+        start, end, self._skip = self._skip, len(line), 0
+        if ends_a_record(line):
+            fields = _FIELDS_START.search(line, max(0, len(line) - 2000))
+            end, self.over = fields.start() if fields else end, True
+        text = line[start:end].strip()
+        if not text:
+            self._in_body |= self._started
+        elif _MARKER.match(text):
+            self._ends_awaited += 1
+            self._in_body = self._started = False
+        elif text == _END_MARKER:
+            self._ends_awaited -= 1
+            self.over |= not self.awaits_end
+        elif _FIRST_LINE.match(text):
+            self._in_body, self._started = False, True
+        elif not self._in_body and (header := _WIRE_HEADER.match(line, start, end)):
+            return [] if _is_harmless(header[1]) else [Part(header.end(), end, "header")]
+        elif not (_BANNER.match(text) or (not self._in_body and _METHOD_AND_URL.match(text))):
+            return [Part(start, end, "body")]
+        return []
