@@ -1,6 +1,7 @@
 """Starts the explorer on a terminal, and leaves the terminal as it was."""
 
 import gc
+import os
 import sys
 
 from tftui.ingest import Ingest
@@ -14,6 +15,9 @@ def run_explorer(source: Source, *, follow: bool, writer_is_piped: bool = False)
     loader = Loader(Ingest(source), follow=follow)
     snapshot = loader.prime()
 
+    os.environ.setdefault(
+        "TEXTUAL_FPS", "500"
+    )  # or a key waits for the next frame; an idle screen draws none
     from tftui.tui.terminal import TerminalExplorer
 
     app = TerminalExplorer(loader, snapshot, writer_is_piped=writer_is_piped)

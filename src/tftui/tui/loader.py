@@ -15,7 +15,9 @@ from tftui.ingest import Ingest
 from tftui.limits import BadInput
 from tftui.model.run import Run
 
-_POLL = 0.04
+_POLL = 0.03
+_QUIET = 1.0  # seconds without data after which the file is polled less often
+_BURST = 1.0  # snapshots take at most half of the time, but may run this many seconds ahead of that
 _READ_BEFORE_THE_SCREEN = 3 << 20
 _RECENT = 60.0  # with -f, a file written this lately is taken to be growing
 _GIVEN_UP = 900.0  # a file silent for this long is no longer live
@@ -94,11 +96,11 @@ class Loader:
 
     def _read(self, deliver: Callable[[Snapshot], object]) -> None:
         ingest, source = self.ingest, self.ingest.source
-        unseen, shown, not_before = False, (self._is_live, source.notice), time.monotonic() + 0.2
+        unseen, shown = False, (self._is_live, source.notice)
+        # When the time spent on snapshots will have been made up for.
+        paid_at = time.monotonic() + (0 if self._caught_up else _BURST + 0.2)
         while not self._stopped.is_set():
-            if (pause := self._last_key + _KEY_GRACE - time.monotonic()) > 0:
-                self._stopped.wait(pause)
-                self._last_key = 0.0
+            self._yield_to_keys()
             writer_gone = source.writer_alive is False
             more = ingest.step()
             if more:
@@ -109,20 +111,25 @@ class Loader:
                 self._caught_up = True
                 self._send(deliver, loading=False)
                 return
-            elif unseen and (not self._caught_up or time.monotonic() >= not_before):
-                self._catch_up()
-                not_before = 0.0
-            if (unseen or shown != (self._is_live, source.notice)) and time.monotonic() >= not_before:
-                if more and self._caught_up and (source.fraction_read or 1) == 1:
-                    continue  # one more read tells whether that was all
-                started = time.monotonic()
+            started = time.monotonic()
+            behind = more and (not self._caught_up or (source.fraction_read or 1) < 1)
+            due = started >= paid_at - _BURST or not (more or self._caught_up)
+            # With `more` and not `behind`, the next read tells whether that was all.
+            if due and more == behind and (unseen or shown != (self._is_live, source.notice)):
+                if not more:
+                    self._catch_up()
                 unseen, shown = more, (self._is_live, source.notice)
                 self._send(deliver, loading=more)
                 cost = time.monotonic() - started
-                not_before = time.monotonic() + (max(0.3, 8 * cost) if more else 2 * cost)
+                paid_at = started + _BURST + max(0.3, 8 * cost) if more else max(paid_at, started) + 2 * cost
             if not more:
                 ingest.follow()
-                self._stopped.wait(_POLL)
+                self._stopped.wait(_POLL if started - self._last_data < _QUIET else 2 * _POLL)
+
+    def _yield_to_keys(self) -> None:
+        if (pause := self._last_key + _KEY_GRACE - time.monotonic()) > 0:
+            self._stopped.wait(pause)
+            self._last_key = 0.0
 
     def _catch_up(self) -> None:
         self.ingest.preview()

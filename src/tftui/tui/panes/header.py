@@ -1,5 +1,7 @@
 """The verdict."""
 
+from functools import lru_cache
+
 from tftui.analysis import verdict
 from tftui.analysis.timing import short_provider
 from tftui.model.address import address_of
@@ -9,6 +11,7 @@ from tftui.tui.palette import ACCENT, OUTCOMES, state_style
 from tftui.tui.panes.canvas import Canvas
 
 _SILENCE = 10.0
+_verdict = lru_cache(maxsize=1)(verdict.verdict)  # it counts every resource, and each key repaints
 
 
 class Header(Canvas):
@@ -53,10 +56,10 @@ class Header(Canvas):
         if not snapshot.is_log:
             return Line(after=[(" No Terraform output yet. Is TF_LOG set?", "")])
         if diagnosis.awaits_answer and session.is_live:
-            return Line(after=[(f" {verdict.verdict(diagnosis)[0]}", "bold")])
+            return Line(after=[(f" {_verdict(diagnosis)[0]}", "bold")])
         if session.is_live or snapshot.loading:
             return self._progress()
-        what, consequences = verdict.verdict(diagnosis)
+        what, consequences = _verdict(diagnosis)
         what = gist(what)
         tail: list[Span] = [(" · ".join(consequences), "")] if consequences else []
         if len(what) + sum(len(text) + 3 for text, _ in tail) < self.place.width - 1:

@@ -1,6 +1,7 @@
 """Runs, their graphs, each graph's build steps and its walk, and where the rest of the time went."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from tftui.tui.line import Line
@@ -18,6 +19,7 @@ class Timeline(ListPane):
     def __init__(self, name: str, explorer: "Explorer") -> None:
         super().__init__(name, explorer)
         self._view = View(explorer.session)
+        self._rows_for = lru_cache(maxsize=1)(lambda diagnosis: RunRows(self._view))
         self._shown: tuple[object, ...] = ()
 
     def basis(self) -> Hashable:
@@ -51,7 +53,7 @@ class Timeline(ListPane):
 
     def build(self) -> list[Row]:
         self._view.width = self.text_width
-        return RunRows(self._view).rows()
+        return self._rows_for(self.session.diagnosis).rows()
 
     def draw(self, row: Row) -> Line:
         entry: Entry = row.item

@@ -1,7 +1,7 @@
 """Runs, their graphs, each graph's build steps, and the time outside any resource."""
 
 from collections.abc import Hashable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from tftui.analysis import timing, verdict
 from tftui.analysis.diagnosis import Diagnosis
@@ -17,9 +17,11 @@ from tftui.tui.timeline.walks import WalkRows
 
 
 class RunRows:
+    """For one diagnosis."""
+
     def __init__(self, view: View) -> None:
         self._view = view
-        self._walks = WalkRows(view)
+        self._walks = cache(lambda graph: WalkRows(view, view.session.diagnosis.timing(graph)))
 
     def rows(self) -> list[Row]:
         diagnoses, rows = self._view.session.snapshot.diagnoses, []
@@ -41,7 +43,7 @@ class RunRows:
             ):
                 yield from self._graph_rows(diagnosis, graph)
         if diagnosis.work.all and not any(graph.walk for graph in graphs):
-            yield from self._walks.rows(diagnosis.timing(None), None)
+            yield from self._walks(None).rows(None)
         if diagnosis.run.graphs and diagnosis.run.start and not self._view.session.snapshot.loading:
             key = "time", diagnosis.run
             yield self._view.fold(key, None, 0, "other time", lambda: [], {"topic": "run"})
@@ -61,8 +63,8 @@ class RunRows:
             )
             if self._view.is_open(("build", graph)):
                 yield from self._step_rows(graph)
-        if graph.walk and (walk := diagnosis.timing(graph)).work:
-            yield from self._walks.rows(walk, key)
+        if graph.walk and diagnosis.timing(graph).work:
+            yield from self._walks(graph).rows(key)
 
     def _graph_status(self, diagnosis: Diagnosis, graph: Graph) -> list[Span]:
         run = diagnosis.run

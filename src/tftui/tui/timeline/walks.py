@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
-from functools import partial
+from functools import cached_property, partial
 
 from tftui.analysis.timing import WalkTiming
 from tftui.analysis.work import Work
@@ -16,136 +16,112 @@ from tftui.tui.timeline.view import ROOMY, WIDE, Entry, View
 
 
 class WalkRows:
-    def __init__(self, view: View) -> None:
-        self._view = view
-        self._namesakes: dict[str, set[str]] = defaultdict(set)
+    """Kept for as long as its diagnosis, since a walk can have thousands of bars."""
 
-    def rows(self, walk: WalkTiming, parent: Hashable) -> Iterator[Row]:
-        graph, depth = walk.graph, int(parent is not None)
-        key, selects = ("walk", graph), {"graph": graph, "step": None}
-        status: list[Span] = [
-            (counted(len(walk.work), "resource"), "dim"),
-            (f" {duration(walk.seconds):>5}", ""),
-        ]
+    def __init__(self, view: View, walk: WalkTiming) -> None:
+        self._view, self._walk = view, walk
+        self._key = "walk", walk.graph
+        self._selects = {"graph": walk.graph, "step": None}
+        self._critical = set(walk.critical)
+        self._slot_verdict = walk.slot_verdict
+        self._has_open_work = any(work.is_open for work in walk.work)
+
+    def rows(self, parent: Hashable) -> Iterator[Row]:
+        view, walk, graph = self._view, self._walk, self._walk.graph
+        depth = int(parent is not None)
+        selects = {**self._selects, "topic": "graph" if graph else "run"}
+        status = [(counted(len(walk.work), "resource"), "dim"), (f" {duration(walk.seconds):>5}", "")]
         line = graph.walk.line if graph and graph.walk else None
-        yield self._view.fold(
-            key,
-            parent,
-            depth,
-            "walk",
-            lambda: status,
-            {**selects, "topic": "graph" if graph else "run"},
-            line,
-        )
-        if not self._view.is_open(key):
+        yield view.fold(self._key, parent, depth, "walk", lambda: status, selects, line)
+        if not view.is_open(self._key):
             return
-        if self._view.width >= ROOMY:
-            if walk.slot_verdict:
-                yield from self._view.text(walk.slot_verdict, "yellow", key)
-            for name, part in (
-                ("░ queued ▇ work * critical" if self._view.width >= WIDE else "░ queue ▇ work", Chart.axis),
-                (f"busy slots, of {walk.slots}", Chart.slots),
-            ):
-                yield Row(Entry(partial(self._strip_line, walk, name, part), parent=key), selectable=False)
-        critical = set(walk.critical)
-        by_time = (
-            (lambda w: -(w.seconds(walk.end) or 0))
-            if self._view.slowest_first
-            else (lambda w: walk.end + 1 if w.began is None else w.began)
-        )
-        seen: set[str] = set()
-        for work in walk.work:
-            self._namesakes[address_of(work.address).local.partition(".")[2]].add(work.address)
-        for work in sorted(walk.work, key=by_time):
-            entry = Entry(
-                partial(self._bar_line, walk, work, work in critical),
-                {**selects, "address": work.address},
-                key,
-                work=work,
-            )
-            yield Row(
-                entry, ("bar", graph, work.vertex if work.address in seen else work.address), work.began_line
+        if view.width >= ROOMY:
+            yield from self._above_the_bars()
+        yield from self._slowest_first if view.slowest_first else self._by_start
+        if len(walk.critical) > 1 or self._slot_verdict:
+            key = "critical", graph
+            yield view.fold(key, parent, depth, "critical path", lambda: [("wait   work", "dim")], selects)
+            for work in walk.critical if view.is_open(key) else ():
+                entry = Entry(partial(self._link, work), {**self._selects, "address": work.address}, key)
+                yield Row(entry, ("link", work.line), work.began_line)
+
+    def _above_the_bars(self) -> Iterator[Row]:
+        if self._slot_verdict:
+            yield from self._view.text(self._slot_verdict, "yellow", self._key)
+        legend = "░ queued ▇ work * critical" if self._view.width >= WIDE else "░ queue ▇ work"
+        for name, part in (legend, Chart.axis), (f"busy slots, of {self._walk.slots}", Chart.slots):
+            yield Row(Entry(partial(self._strip, name, part), parent=self._key), selectable=False)
+
+    @cached_property
+    def _by_start(self) -> list[Row]:
+        rows, seen = [], set()
+        for work in sorted(self._walk.work, key=lambda w: self._walk.end + 1 if w.began is None else w.began):
+            selects = {**self._selects, "address": work.address}
+            key = "bar", self._walk.graph, work.line if work.address in seen else work.address
+            rows.append(
+                Row(Entry(partial(self._bar, work), selects, self._key, work=work), key, work.began_line)
             )
             seen.add(work.address)
-        if len(walk.critical) > 1 or walk.slot_verdict:
-            key = "critical", graph
-            yield self._view.fold(
-                key,
-                parent,
-                depth,
-                "critical path",
-                lambda: [("wait   work", "dim")],
-                {**selects, "topic": "graph"},
-            )
-            for work in walk.critical if self._view.is_open(key) else ():
-                times = f"{duration(work.queued(walk.end)):>6} {duration(work.seconds(walk.end) or 0):>6}"
-                draw = partial(Line, [("    * ", "bold")], (self._short_name(work), ""), right=[(times, "")])
-                yield Row(
-                    Entry(draw, {**selects, "address": work.address}, key),
-                    ("link", work.line),
-                    work.began_line,
-                )
+        return rows
 
-    def _chart(self, walk: WalkTiming) -> Chart:
-        columns = max(
-            4,
-            round(
-                self._view.width
-                * (0.5 if self._view.width >= WIDE else 0.36 if self._view.width >= ROOMY else 0.27)
-            ),
-        )
-        return Chart(
-            walk,
-            self._view.window,
-            columns,
-            self._view.session.drift if any(w.is_open for w in walk.work[-200:]) else 0,
-        )
+    @cached_property
+    def _slowest_first(self) -> list[Row]:
+        return sorted(self._by_start, key=lambda row: -(row.item.work.seconds(self._walk.end) or 0))
 
-    def _strip_line(self, walk: WalkTiming, name: str, part: Callable[[Chart], list[Span]]) -> Line:
-        return Line(after=[(f"    {name}", "dim")], right=[*part(self._chart(walk)), (" " * 6, "")])
+    def _chart(self) -> Chart:
+        width = self._view.width
+        share = 0.5 if width >= WIDE else 0.36 if width >= ROOMY else 0.27
+        drift = self._view.session.drift if self._has_open_work else 0
+        return Chart(self._walk, self._view.window, max(4, round(width * share)), drift)
 
-    def _bar_line(self, walk: WalkTiming, work: Work, critical: bool) -> Line:
-        resource = self._view.session.diagnosis.resources.get(work.address)
-        latest = self._view.session.diagnosis.work.by_address[work.address][-1].walk is work.walk
-        state = (
-            "done"
-            if not work.is_open
-            else "queued"
-            if work.began is None
-            else "running"
-            if work.watched
-            else "started"
-        )
-        if (
-            resource
-            and latest
-            and (resource.status == "failed" or (work.is_open and resource.status == "done"))
-        ):
-            state = resource.status
-        chart = self._chart(walk)
-        seconds = work.seconds(chart.now) if state != "failed" or not work.is_open else None
-        took = (
-            ""
-            if seconds is None
-            else duration(int(seconds) if state == "running" and seconds > 1 else seconds)
-        )
-        roomy = self._view.width >= ROOMY
+    def _strip(self, name: str, part: Callable[[Chart], list[Span]]) -> Line:
+        return Line(after=[(f"    {name}", "dim")], right=[*part(self._chart()), (" " * 6, "")])
+
+    def _link(self, work: Work) -> Line:
+        now = self._walk.end
+        times = f"{duration(work.queued(now)):>6} {duration(work.seconds(now) or 0):>6}"
+        return Line([("    * ", "bold")], (self._name(work), ""), right=[(times, "")])
+
+    def _bar(self, work: Work) -> Line:
+        state, chart, critical = self._state(work), self._chart(), work in self._critical
+        seconds = None if work.is_open and state in ("failed", "done") else work.seconds(chart.now)
+        if seconds and seconds > 1 and state == "running":
+            seconds = int(seconds)
+        took = "" if seconds is None else duration(seconds)
         style = "yellow" if critical and state == "done" else state_style(state)
-        lead = [("  " if roomy else " ", ""), ("* " if critical else "  ", "bold"), glyph(state)]
-        name = (self._short_name(work), "bold" if critical else "")
+        indent = "  " if self._view.width >= ROOMY else " "
+        lead = [(indent, ""), ("* " if critical else "  ", "bold"), glyph(state)]
+        name = self._name(work), "bold" if critical else ""
         return Line(lead, name, right=[*chart.bar(work, style), (f"{took:>6}", "")])
 
-    def _short_name(self, work: Work) -> str:
+    def _state(self, work: Work) -> str:
+        diagnosis = self._view.session.diagnosis
+        resource = diagnosis.resources.get(work.address)
+        is_latest = diagnosis.work.by_address[work.address][-1].walk is work.walk
+        if resource and is_latest and resource.status == "failed":
+            return "failed"
+        if not work.is_open or (resource and resource.status == "done"):
+            return "done"
+        return "queued" if work.began is None else "running" if work.watched else "started"
+
+    def _name(self, work: Work) -> str:
         """In a narrow pane, the least that tells it from the others."""
-        address = address_of(work.vertex)
-        name = address.local.partition(".")[2]
         if self._view.width >= WIDE:
             return work.vertex
-        if len(self._namesakes[name]) > 1:
-            same_type = len({address_of(other).local for other in self._namesakes[name]}) == 1
-            name = (
-                f"{address.module.rpartition('module.')[2]}.{name}".lstrip(".")
-                if same_type
-                else address.local
-            )
+        address = address_of(work.vertex)
+        name = address.local.partition(".")[2]
+        namesakes = self._namesakes[name]
+        if len(set(namesakes.values())) > 1:
+            name = address.local
+        elif len(namesakes) > 1:
+            name = f"{address.module.rpartition('module.')[2]}.{name}".lstrip(".")
         return f"{name} {address.suffix}".strip()
+
+    @cached_property
+    def _namesakes(self) -> dict[str, dict[str, str]]:
+        """By bare name, the addresses that have it, each with its type and name."""
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for work in self._walk.work:
+            local = address_of(work.address).local
+            found[local.partition(".")[2]][work.address] = local
+        return found
