@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from tftui.analysis.diagnosis import Diagnosis
 from tftui.ingest import Ingest
@@ -61,9 +61,9 @@ class Pieces:
         return next(self._pieces, b"")
 
 
-def ingested(*pieces: bytes, previews: bool = False) -> Ingest:
+def ingested(*pieces: bytes, previews: bool = False, keep: bool = False) -> Ingest:
     """`previews`: look at the unfinished end after each piece, as the live view does."""
-    ingest = Ingest(Source("run.log", Pieces(pieces), keep=False))
+    ingest = Ingest(Source("run.log", Pieces(pieces), keep=keep))
     while ingest.step():
         if previews:
             ingest.preview()
@@ -217,3 +217,15 @@ def go_stack(message: str, *functions: str) -> list[str]:
     for number, function in enumerate(functions, 1):
         lines += f"{function}(0xc000112000)", f"\t/build/src/file{number}.go:{number}0 +0x1d"
     return [*lines, "created by main.serve", "\t/build/src/serve.go:7 +0x2a"]
+
+
+class Exit(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def complaint(self) -> str:
+        """The one line with which a command must refuse."""
+        assert (self.code, self.out, self.err.count("\n")) == (2, "", 1)
+        return self.err

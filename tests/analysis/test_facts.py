@@ -32,6 +32,7 @@ class Reading:
         graph = networkx.DiGraph()
         for unit in self.units:
             drawing = graph_formats.drawing(graph_formats.choose_graph([unit.run], None, None), None)
+            graph.add_nodes_from(address_of(vertex).config for vertex in drawing.edges)
             for vertex, target in drawing.pairs:
                 if not (address_of(vertex).is_plumbing or address_of(target).is_plumbing):
                     graph.add_edge(address_of(vertex).config, address_of(target).config)

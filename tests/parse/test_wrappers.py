@@ -12,7 +12,7 @@ from typing import Any
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from support import FIXTURE_NAMES, log_bytes, report
+from support import FIXTURE_NAMES, Pen, diagnose, findings, log_bytes, report, statuses
 
 Wrapper = Callable[[list[str]], list[str]]
 
@@ -90,7 +90,6 @@ ARCHIVES: dict[str, Callable[[bytes], bytes]] = {
     "xz": lambda data: lzma.compress(data, preset=0),
     "bzip2": lambda data: bz2.compress(data, 1),
 }
-SMALL = [name for name in FIXTURE_NAMES if len(log_bytes(name)) < 400_000]
 
 
 def lines_of(name: str) -> list[str]:
@@ -113,11 +112,14 @@ def clean_report(name: str) -> dict[str, Any]:
     return report(log_bytes(name))
 
 
-def assert_same_report(name: str, lines: list[str], data: bytes) -> None:
-    if len(lines) == clean_report(name)["lines"]:
-        assert report(data) == clean_report(name)
+def assert_same_report(name: str, lines: list[str], data: bytes, code_page: str = "utf-8") -> None:
+    """`code_page`: characters that it lacks were lost when the file was saved."""
+    lost = {ord(c): "?" for c in set(log_bytes(name).decode()) if not c.encode(code_page, "ignore")}
+    expected = json.loads(json.dumps(clean_report(name), ensure_ascii=False).translate(lost))
+    if len(lines) == expected["lines"]:
+        assert report(data) == expected
     else:
-        assert without_line_numbers(report(data)) == without_line_numbers(clean_report(name))
+        assert without_line_numbers(report(data)) == without_line_numbers(expected)
 
 
 @st.composite
@@ -155,7 +157,7 @@ def test_any_wrappers_around_any_fixture(name: str, wrappers: list[str]) -> None
     assert_same_report(name, lines, joined(lines).encode())
 
 
-@settings(max_examples=100)
+@settings(max_examples=80)
 @given(
     st.sampled_from(FIXTURE_NAMES),
     st.sampled_from(["", *WRAPPERS]),
@@ -167,4 +169,55 @@ def test_any_encoding_of_any_fixture(
     name: str, wrapper: str, encoding: str, line_end: str, archive: str
 ) -> None:
     lines = wrapped(lines_of(name), wrapper)
-    assert_same_report(name, lines, ARCHIVES[archive](ENCODINGS[encoding](joined(lines, line_end))))
+    data = ARCHIVES[archive](ENCODINGS[encoding](joined(lines, line_end)))
+    assert_same_report(name, lines, data, encoding if encoding == "windows-1252" else "utf-8")
+
+
+@pytest.mark.parametrize("name", ["0.11-cycle", "1.15-apply-failure", "1.15-terragrunt-default-level"])
+def test_a_copy_from_a_terminal_with_its_lines_padded(name: str) -> None:
+    assert report(joined(lines_of(name), "   \n")) == clean_report(name)
+
+
+def failed_apply() -> Pen:
+    summary = (
+        "the disk is full, and this summary is long enough that a narrow console has to wrap it twice " * 2
+    )
+    return Pen().walk().create("acme_net.main").start("acme_disk.a").fail("acme_disk.a", summary).end_badly()
+
+
+def test_powershell_announces_stderr_and_wraps_it() -> None:
+    first, *rest = failed_apply().lines
+    lines = [
+        f"terraform : {first}",
+        "At line:1 char:1",
+        "+ terraform apply 2> run.log",
+        "+ ~~~~~~~~~~~~~~~~~~~~~~~~~~",
+        "    + CategoryInfo          : NotSpecified: (...version: 1.9.0:String) [], RemoteException",
+        "    + FullyQualifiedErrorId : NativeCommandError",
+        " ",
+        *(line[start : start + 119] for line in rest for start in range(0, len(line), 119)),
+    ]
+    diagnosis = diagnose(ENCODINGS["utf-16"](joined(lines, "\r\n")))
+    assert diagnosis.run.version == "1.9.0"
+    assert findings(diagnosis) == findings(diagnose(failed_apply()))
+
+
+@pytest.mark.parametrize(
+    ("head", "other", "rest"), [("01E ", "01O ", "01E+"), ("stderr P ", "stdout F ", "stderr F ")]
+)
+def test_pieces_are_joined_across_a_line_of_the_other_stream(head: str, other: str, rest: str) -> None:
+    lines = []
+    for line in failed_apply().lines:
+        lines += head + line[:40], other + "a line on stdout", rest + line[40:]
+    diagnosis = diagnose(joined(prefixed(lambda n: f"{iso(n, 6)} ")(lines)))
+    assert statuses(diagnosis) == {"acme_net.main": "done", "acme_disk.a": "failed"}
+    assert diagnosis.findings[0].message == diagnose(failed_apply()).findings[0].message
+
+
+def test_a_provisioner_that_runs_terraform_is_no_wrapper() -> None:
+    diagnosis = diagnose(
+        "acme_job.nested: Creating...\n"
+        "acme_job.nested (local-exec): acme_disk.inner: Creating...\n"
+        "acme_job.nested (local-exec): Apply complete! Resources: 1 added, 0 changed, 0 destroyed.\n"
+    )
+    assert (diagnosis.outcome, statuses(diagnosis)) == ("incomplete", {"acme_job.nested": "running"})

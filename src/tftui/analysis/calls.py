@@ -147,6 +147,8 @@ def _pair(messages: list[HttpMessage]) -> list[HttpCall]:
         elif message.kind == "body":
             if answered := last_answered.pop(message.plugin, None):
                 answered.body = message
+                if not answered.failed:  # only now does it turn out to have been a probe
+                    _forget(answered, failing[_retry_key(answered.request)])
         elif waiting := unanswered[message.pairing]:
             call, attempt = waiting.popleft()
             attempt.response = message
@@ -156,6 +158,11 @@ def _pair(messages: list[HttpMessage]) -> list[HttpCall]:
             if attempt.failed:
                 failing[_retry_key(attempt.request)].append(call)
     return result
+
+
+def _forget(attempt: Attempt, failing: deque[HttpCall]) -> None:
+    if call := next((call for call in failing if call.last is attempt), None):
+        failing.remove(call)
 
 
 def _retry_key(request: HttpMessage) -> tuple[str, str]:

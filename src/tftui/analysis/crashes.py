@@ -17,12 +17,13 @@ _PLUGIN_DIED = re.compile(
     r"|The terraform-provider-\S+ plugin crashed!"
 )
 _LOST_ITS_PLUGIN = re.compile(r"Request cancelled|Plugin error|.*rpc error: code = (?:Canceled|Unavailable)")
-_BINARY = re.compile(r"terraform-provi(?:der|sioner)-([\w-]+?)(?:_v?(\d[\w.+-]*?))?(?:_x\d)?(?:\.exe)?$")
+_BINARY = re.compile(r"terraform-provi(?:der|sioner)-([\w.+-]++)")
+_VERSION = re.compile(r"_v?(?=\d)")
+_PROTOCOL = re.compile(r"_x\d$")
 _FRAMEWORKS = re.compile(
     r"hashicorp/terraform(?:-plugin-[\w-]{1,40})?[/@]|hashicorp/go-plugin|google\.golang\.org/grpc"
     r"|^(?:reflect|net/rpc|runtime)\."
 )
-_LONGEST_BINARY = 255
 _UNWINDING_LINES = 30
 _STACK_ELSEWHERE = "The stack goes to stderr, never to TF_LOG_PATH. Record with 2>run.log to keep it."
 
@@ -107,8 +108,11 @@ def _product(run: Run) -> str:
 
 
 def _provider(binary: str) -> str:
-    name = _BINARY.search(binary[-_LONGEST_BINARY:])
-    return f"Provider {name[1]}{f' v{name[2]}' if name[2] else ''}" if name else "A plugin"
+    """`Provider aws v5.1.0`, from a logger's name or a path."""
+    names = _BINARY.findall(binary)
+    if not names:
+        return "A plugin"
+    return "Provider " + _VERSION.sub(" v", _PROTOCOL.sub("", names[-1].removesuffix(".exe")), 1)
 
 
 def _from_panic(run: Run, panic: Panic) -> Finding:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from tftui.model.address import address_of
 from tftui.model.run import Run
 from tftui.model.walk import Walk
 from tftui.parse.events import Stage
@@ -23,6 +24,7 @@ _LAST_WORDS = {
     Stage.INITIALIZED: "init",
 }
 _SIGNS_OF_APPLY = (Stage.APPLY_OPERATION, Stage.APPLYING, Stage.PROMPT, Stage.CANCELLED)
+_BUILT_IN = "terraform"
 _CHANGES = ("create", "update", "delete", "replace")
 
 
@@ -68,8 +70,9 @@ def ending(run: Run, name: str | None) -> Ending:
     is_last_walk = walk is not None and walk.name in _LAST_WALKS.get(name or "apply", ())
 
     if walk and _tells_how_it_ended(walk, closed=bool(closed_at)):
-        # A plan can still fail after its walk, when the apply graph is checked.
-        finished = is_last_walk and walk.reached_root and (name != "plan" or bool(closed_at))
+        # A plan can still fail when its apply graph is checked, and an old walk's last mark comes early.
+        needs_shutdown = name == "plan" or walk.by_eval_tree
+        finished = is_last_walk and walk.reached_root and (bool(closed_at) or not needs_shutdown)
         return Ending(bool(closed_at) or "root" in walk.skipped, finished, line=closed_at or run.last_line)
     if walk is None or not (run.graphs[-1].announced or walk.traced):
         # Below DEBUG there are no walks, only the phases.
@@ -79,7 +82,20 @@ def ending(run: Run, name: str | None) -> Ending:
     if closed_at:
         return Ending(True, is_last_walk, not (walk and walk.traced), closed_at)
     exited = _plugins_exited(run, since, walk)
-    return Ending(bool(exited) and is_last_walk, bool(exited) and is_last_walk, True, exited)
+    closed = bool(exited) and is_last_walk
+    return Ending(closed, closed and not _has_built_in_work_left(run, walk), True, exited)
+
+
+def _has_built_in_work_left(run: Run, walk: Walk | None) -> bool:
+    """The built-in provider is no process, so its instances can start after the last plugin has exited."""
+    if walk is None or not walk.changes_things:
+        return False
+    started = {visit.address.text for visit in walk.visits[:]}
+    return any(
+        _provider_type(provider) == _BUILT_IN and address_of(vertex).text not in started
+        for vertex, provider in list(run.graphs[-1].providers.items())
+        if address_of(vertex).is_managed
+    )
 
 
 def _tells_how_it_ended(walk: Walk, *, closed: bool) -> bool:
@@ -97,7 +113,7 @@ def _plugins_exited(run: Run, since: int, walk: Walk | None) -> int:
     if walk and walk.changes_things:
         paths = " ".join(start.path for start in run.plugin_starts[:] if start.line > since)
         needed = set(map(_provider_type, list(run.graphs[-1].providers.values())))
-        needed.discard("terraform")  # it is built in
+        needed.discard(_BUILT_IN)
         if run.plugin_starts and any(f"provider-{name}" not in paths for name in needed):
             return 0
         if walk.visits and walk.visits[-1].line > exits[-1]:

@@ -55,7 +55,8 @@ class Dump:
 
 
 def _check_size(text: str) -> None:
-    first = text.lstrip("\n")[:8]
+    text = "\n" + text.strip("\n").rstrip()
+    first = text[1:9]
     indent = first[: len(first) - len(first.lstrip(" "))]
     if text.count(f"\n{indent}") - text.count(f"\n{indent} ") > limits.VERTICES:
         raise limits.LimitExceeded(f"a graph has more than {limits.VERTICES:,} vertices")

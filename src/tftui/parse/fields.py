@@ -10,7 +10,7 @@ _CLOSING_QUOTE = re.compile(rf'(?<!\\)"(?=\n? {{1,3}}{_KEY}|\n {{2}}(?:\n|\Z)|\s
 _BARE = re.compile(r"\S*")
 _BLOCK = re.compile(r"(?:\n  \|.*+)+")
 _FIRST_FIELD = re.compile(rf":(?: |\n  ){_KEY}")
-_NEXT_FIELD = re.compile(rf"\s{{0,8}}({_KEY})")
+_NEXT_FIELD = re.compile(rf"(?<![@\w.-])({_KEY})")
 
 
 def field(text: str, key: str) -> str | None:

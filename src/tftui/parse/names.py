@@ -3,9 +3,12 @@
 import re
 from sys import intern
 
-QUOTED = r'[^"\\\n]*+(?:\\.[^"\\\n]*+)*'  # what stands between the quotes of a Go string
+# What stands between the quotes of a Go string.
+LONG_QUOTED = r'[^"\\\n]*+(?:\\.[^"\\\n]*+)*'
+# In names, repeats are bounded: `re` keeps a copy of every group of the scanner's pattern for each.
+QUOTED = LONG_QUOTED.removesuffix("*") + "{0,2000}"
 KEY = rf'\[(?:\d++|"{QUOTED}")\]'
-ADDRESS = rf"[a-z][\w-]*+(?:\.[\w-]++|{KEY})+"
+ADDRESS = rf"[a-z][\w-]*+(?:\.[\w-]++|{KEY}){{1,1000}}"
 
 _ESCAPE = re.compile(r"\\(?:x([0-9a-f]{2})|u([0-9a-fA-F]{4})|U(000[0-9a-fA-F]{5})|(.))")
 _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", '"': '"', "\\": "\\"}

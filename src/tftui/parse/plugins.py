@@ -75,6 +75,8 @@ class PluginReader:
             self._close_stack(plugin)
             self._stacks[plugin] = StackReader(line, time, plugin, panic[1] or panic[2] or "")
             return
+        if starts_record and (stack := self._stacks.get(plugin)):
+            stack.outlived = True
         self._close_wire(plugin)
         if http.WIRE_START.match(text) or http.AWS_BODY.match(text):
             self._wires[plugin] = _Wire(line, time, [text], last_line, last_line - line + 1)
@@ -107,7 +109,7 @@ class PluginReader:
 
     def _close_stack(self, plugin: str, *, at_end: bool = False) -> None:
         stack = self._stacks.pop(plugin, None)
-        if stack and (stack.has_goroutine or at_end):
+        if stack and (stack.has_goroutine or (at_end and not stack.outlived)):
             self._out.append(stack.panic)
 
     def _close_wire(self, plugin: str) -> None:

@@ -83,15 +83,21 @@ class Scanner:
         self._plugins = plugins.PluginReader(out)
         self._loose = LooseRows(out)
         self._in_gap = False
+        self._idle_lines = 0  # since the last record or console message
+        self._opening: list[str] = []  # the last character of each of the first two records
 
     def feed(self, text: str, numbers: Sequence[int], *, cut: bool = False) -> None:
         """Take whole lines, each with a newline before it. `cut`: one last line, perhaps cut short."""
-        if not self._time and (first := _FIRST_STAMPED.search(text)) and first.end() < len(text):
-            # A block ends with a `Tick`, so this dates a run that has no banner, however the bytes are split.
+        while len(self._opening) < 2 and (first := _FIRST_STAMPED.search(text)):
+            # A scan ends with a `Tick`, so this dates a run with no banner, however the bytes are split.
             count = text.count("\n", 0, first.end())
             self._scan(text[: first.end()], numbers[:count], cut)
+            self._opening.append(first[0][-1])
             text, numbers = text[first.end() :], numbers[count:]
-        self._scan(text, numbers, cut)
+        if self._opening == [" ", " "]:  # a copy from a terminal, with every line padded
+            text = "\n".join([line.rstrip(" ") for line in text.split("\n")])
+        if text:
+            self._scan(text, numbers, cut)
 
     def _scan(self, text: str, numbers: Sequence[int], cut: bool) -> None:
         append, count, seconds = self._out.append, text.count, self._clock.seconds
@@ -164,7 +170,7 @@ class Scanner:
     def _record_started(self) -> None:
         self._close_record()
         if self._in_gap:
-            self._in_gap = False
+            self._in_gap, self._idle_lines = False, 0
             self._loose.close()
             self._console.record_started()
 
@@ -180,7 +186,7 @@ class Scanner:
                 raise limits.LimitExceeded(f"a graph dump is larger than {limits.DUMP_BYTES >> 20} MiB")
             return
         in_body = record is not None and record.rule in _PLUGIN_RULES and plugins.holds_http(record.groups[1])
-        console, time = self._console, self._time
+        console, time, told = self._console, self._time, len(self._out)
         for line, row in zip(numbers, text[1:].split("\n"), strict=True):
             if not (record and row.startswith(("  |", "   ")) and not console.busy):
                 if not console.busy and self._loose.take(row, line, time, cut=cut):
@@ -194,6 +200,9 @@ class Scanner:
                 if record.size < _BODY_KEPT or row.startswith("   "):
                     record.pieces.append("\n" + row)
                 record.size += len(row) + 1
+        self._idle_lines = self._idle_lines + len(numbers) if len(self._out) == told else 0
+        if self._idle_lines > (most := 5 * limits.PREAMBLE_LINES):
+            raise limits.LimitExceeded(f"more than {most:,} lines in a row have nothing of Terraform's")
 
     def _close_record(self, *, at_end: bool = False, cut: bool = False) -> None:
         record, self._open = self._open, None

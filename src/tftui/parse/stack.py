@@ -19,6 +19,7 @@ class StackReader:
         self.panic = Panic(line, time, plugin, message.removesuffix(" [recovered]"), [])
         self.has_goroutine = False
         self.done = False
+        self.outlived = False  # the process went on logging, so with no goroutine this was no panic
         self._function: str | None = None
         self._preamble = 0
 

@@ -10,7 +10,7 @@ from tftui.parse.dumps import END_MARK, ROW
 from tftui.parse.envelope import LEVELS, RECORD
 
 _LEVEL = "TRACE|DEBUG|INFO|WARN|ERROR|STDOUT|STDERR"
-START = rf"\d\d:\d\d:\d\d\.\d{{3}} (?:{_LEVEL}) |time=\d{{4}}-\S+ level=\w+ |\{{\"time\":\"|\[terragrunt\] "
+START = rf"\d\d:\d\d:\d\d\.\d{{3}} (?:{_LEVEL}) |time=\d{{4}}-\S+ level=\w+ |\{{\"time\": ?\"|\[terragrunt\] "
 LINE_START = re.compile(START)
 
 _CHILD = r"\S{0,200}?(?:terraform|tofu)[\w.-]{0,40}"
@@ -27,6 +27,7 @@ _CLOCK = re.compile(r"\d\d:\d\d:\d\d(?:\.\d{3})?")
 _CUT_STAMP = re.compile(r"2(?:0(?:\d[-\d/T:.Z+ ]{0,28}(?:\[[A-Z]{0,5}\]?)?)?)?$")
 # `?` is what a narrow code page leaves of an error's box.
 _NOT_A_REST = ("  ", " - ", "\t", "│", "╷", "╵", "?", "Error", "Warning", "---[")
+_LONGEST_JOINED = 65536
 
 UnitLine = tuple[str | None, int, str]  # unit, line number, text
 
@@ -42,7 +43,7 @@ class Terragrunt:
     def __init__(self) -> None:
         self.seen = False
         self._held: dict[str | None, _Held] = {}
-        self._partial: dict[tuple[str | None, str], str] = {}
+        self._partial: dict[tuple[str | None, str], tuple[int, str]] = {}  # by unit and stream
         self._in_own_message = False
         self._units: set[str] = set()
         self._day = date(2000, 1, 1)
@@ -78,11 +79,20 @@ class Terragrunt:
             clock = _CLOCK.search(str(entry.get("time")))
             yield unit, line, self._record(clock[0] if clock else "00:00:00", level, message.rstrip("\n"))
             return
-        *whole, rest = (self._partial.pop((unit, level), "") + message).split("\n")
-        if rest and (whole or RECORD.match(rest) or _CUT_STAMP.match(rest)):
-            self._partial[unit, level] = rest
-        elif rest:
-            whole.append(rest)
+        yield from self._from_block(unit, line, level, message)
+
+    def _from_block(self, unit: str | None, line: int, stream: str, message: str) -> Iterator[UnitLine]:
+        """A message is one line, until its stream shows that it comes in raw blocks."""
+        key = unit, stream
+        if not (
+            key in self._partial or "\n" in message or RECORD.match(message) or _CUT_STAMP.match(message)
+        ):
+            yield unit, line, message
+            return
+        *whole, rest = (self._partial.get(key, (0, ""))[1] + message).split("\n")
+        if len(rest) > _LONGEST_JOINED:
+            whole, rest = [*whole, rest], ""
+        self._partial[key] = line, rest
         for text in whole:
             yield unit, line, text
 
@@ -116,7 +126,10 @@ class Terragrunt:
     def end(self) -> Iterator[UnitLine]:
         for unit, held in self._held.items():
             yield unit, held.line, held.text
-        self._held = {}
+        for (unit, _), (line, text) in self._partial.items():
+            if text:
+                yield unit, line, text
+        self._held, self._partial = {}, {}
 
 
 def _old_unit(text: str, known: Container[str]) -> re.Match[str] | None:
@@ -136,7 +149,7 @@ def split_prefix(text: str, known_units: Container[str]) -> tuple[str, int]:
 
 def _is_rest(held: _Held, text: str) -> bool:
     """Whether the text is the rest of the line before it, which no mark says."""
-    if not text or RECORD.match(text) or len(held.text) > 65536:
+    if not text or RECORD.match(text) or len(held.text) > _LONGEST_JOINED:
         return False
     if held.raw and _CUT_STAMP.match(held.text):
         return True

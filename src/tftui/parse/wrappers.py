@@ -13,7 +13,7 @@ from typing import NamedTuple
 from tftui import limits
 from tftui.parse import console, json_lines, terragrunt
 from tftui.parse.envelope import ANSI, RECORD, check_line_length
-from tftui.parse.names import QUOTED, unquote
+from tftui.parse.names import LONG_QUOTED, unquote
 
 
 class _Piece(NamedTuple):
@@ -39,11 +39,11 @@ NumberedLine = tuple[int, str]
 
 _ISO = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d++)?(?:Z|[-+]\d\d:?\d\d)"
 _TIMESTAMP = re.compile(rf"\ufeff?(?:{_ISO}|\[{_ISO}\])(?: |$)")
-_JOB_AND_STEP = re.compile(rf"[^\t]{{1,200}}+\t[^\t]{{1,200}}+\t(?=\ufeff?{_ISO} )")
+_JOB_AND_STEP = re.compile(r"[^\t]{1,200}+\t[^\t]{1,200}+\t(?=\ufeff?[-\dT:]{19}\.\d{7}Z )")
 _GITLAB = re.compile(rf"{_ISO} ([0-9a-f]{{2}}[OE])([+ ]|$)")
 _CRI = re.compile(rf"{_ISO} (stdout|stderr) ([PF])(?: |$)")
 _LOGRUS_TIME = r'(?:time="[^"]{1,60}" )?'
-_LOGRUS = re.compile(rf'{_LOGRUS_TIME}level=\w+(?: msg=(?:"({QUOTED})|([^"\s]*+)$)|$)')
+_LOGRUS = re.compile(rf'{_LOGRUS_TIME}level=\w+(?: msg=(?:"({LONG_QUOTED})|([^"\s]*+)$)|$)')
 _SECTION = re.compile(r"(?:section_(?:start|end):\d+:[^\r]{0,200}+\r)+")
 
 _WRAPPER_START = (
@@ -54,9 +54,14 @@ _CONSOLE_START = re.compile(
     rf"{console.PROGRESS.pattern}|{console.STAGE.pattern}|{console.VERSION.pattern}|╷$|│ (?:Error|Warning): "
     r"|Acquiring state lock"
 )
-_INNER_START = re.compile(rf"{_RECORD_START.pattern}|(?<!\S)(?:{_WRAPPER_START}|{_CONSOLE_START.pattern})")
-_WEAK_START = re.compile(r"(?<=\s)(?:Error: |panic: |Stack trace from the )")
-_SURELY_A_PREFIX = re.compile(r"\d\d:\d\d.*[^│|] $|\w +\| $|^\[.*\] $")
+# Passes over most words at once, which makes the search several times quicker.
+_PROMISING_WORD = r"(?<!\S)(?=[A-Z!╷│{\[]|[a-z][\w-]*+[.=\[]|\d\d:|\d{4}-)"
+_INNER_START = re.compile(
+    rf"{_RECORD_START.pattern}|{_PROMISING_WORD}(?:{_WRAPPER_START}|{_CONSOLE_START.pattern})"
+)
+_WEAK_START = re.compile(r"\s(Error: |panic: |Stack trace from the )")
+_CLOCK = re.compile(r"\d\d:\d\d")
+_SERVICE_OR_TAG = re.compile(r"\w ++\| $|^\[.*\] $")
 _PREFIX_REACH = 700
 _MOST_PREFIXES = 16
 _MOST_JOINING = 8  # lines of the other stream that may come between two pieces
@@ -105,6 +110,11 @@ def _cell_end(text: str) -> str | None:
 def _uncoloured(text: str) -> str:
     """Colours that were quoted or split inside a wrapper would hide the next one."""
     return ANSI.sub("", text) if "\x1b" in text else text
+
+
+def _is_surely_a_prefix(text: str) -> bool:
+    timed = _CLOCK.search(text) and text.endswith(" ") and not text.endswith(("│ ", "| "))
+    return bool(timed or _SERVICE_OR_TAG.search(text))
 
 
 _KNOWN: tuple[Layer, ...] = (
@@ -209,9 +219,8 @@ class Wrappers:
         if _RECORD_START.match(line):
             if not self._layers:
                 self._bare_records += 1
-                self._settled = True
             return line
-        if self._settled and self._layers:
+        if self._settled:
             peeled: str | _Piece | None = line
             for layer in self._layers:
                 peeled = layer(peeled) if isinstance(peeled, str) else None
@@ -231,7 +240,7 @@ class Wrappers:
             layers.append(layer)
             if isinstance(peeled, _Piece):
                 self._inner = self._inner or Wrappers(self._depth + len(layers))
-                if self._inner._settled:
+                if self._inner._settled or self._inner.absent:
                     self._settle(layers)
                 return peeled
             text = peeled
@@ -247,10 +256,11 @@ class Wrappers:
             if (peeled := layer(text)) is not None:
                 return layer, peeled
         head = text[:_PREFIX_REACH]
-        start = _INNER_START.search(head)
-        if not start and (weak := _WEAK_START.search(head)) and _SURELY_A_PREFIX.search(head[: weak.start()]):
-            start = weak
-        sample = head[: start.start()] if start else ""
+        sample = ""
+        if start := _INNER_START.search(head):
+            sample = head[: start.start()]
+        elif (weak := _WEAK_START.search(head)) and _is_surely_a_prefix(head[: weak.start(1)]):
+            sample = head[: weak.start(1)]
         # A provisioner's output, or the text of an error, may quote another Terraform.
         if not sample or "-exec): " in sample or "│" in sample or console.PROGRESS.match(sample):
             return None

@@ -5,9 +5,9 @@ import re
 from tftui.parse.events import Arguments, Banner, Event, PluginExited, PluginStarted, Reached, Stage
 from tftui.parse.fields import field
 from tftui.parse.messages.rule import Line, Rule
-from tftui.parse.names import QUOTED, unquote
+from tftui.parse.names import LONG_QUOTED, QUOTED, unquote
 
-_STRING = re.compile(rf'"({QUOTED})"')
+_STRING = re.compile(rf'"({LONG_QUOTED})"?')
 
 
 def _banner(line: int, time: float, product: str, version: str) -> Event:

@@ -1,0 +1,87 @@
+"""Panics and dead plugins, and the culprit among the victims."""
+
+import pytest
+from support import Pen, diagnose, findings, go_stack, statuses
+
+from tftui.analysis.verdict import summary
+
+DISK_CREATE = "example.com/terraform-provider-acme/acme.resourceDiskCreate"
+HELPER = "example.com/terraform-provider-acme/acme.flatten"
+BANNER = "!" * 27 + " TERRAFORM CRASH " + "!" * 28
+
+
+def two_at_work() -> Pen:
+    return Pen().walk().start("acme_vm.a").start("acme_disk.b")
+
+
+def both_lose_the_plugin(pen: Pen) -> Pen:
+    return (
+        pen.fail("acme_vm.a", "Plugin did not respond")
+        .fail("acme_disk.b", "Plugin did not respond")
+        .end_badly()
+    )
+
+
+@pytest.mark.parametrize("word", ["panic", "PANIC", "fatal error"])
+def test_the_frames_tell_the_culprit_from_the_victims(word: str) -> None:
+    first, *rest = go_stack("nil map", "runtime.mapassign", HELPER, DISK_CREATE)
+    pen = two_at_work().provider("sizing the disk", first.replace("panic", word), *rest[:3])
+    diagnosis = diagnose(both_lose_the_plugin(pen.trace("a core line falls between").provider(*rest[3:])))
+    (crash,) = diagnosis.findings
+    assert (crash.addresses[0], crash.victims, crash.inferred) == ("acme_disk.b", ["acme_vm.a"], True)
+    assert [frame.function for frame in crash.frames] == [HELPER, DISK_CREATE]
+    assert [evidence.text for evidence in crash.evidence] == ["just before: sizing the disk"]
+    assert summary(diagnosis) == "Provider acme v2.1.0 panicked: nil map"
+
+
+def test_frames_that_name_no_type_leave_the_culprit_unknown() -> None:
+    diagnosis = diagnose(both_lose_the_plugin(two_at_work().provider(*go_stack("nil map", HELPER))))
+    assert findings(diagnosis) == [("crash", "nil map", [])]
+
+
+def test_a_panic_in_the_stop_call_has_no_culprit() -> None:
+    stack = go_stack("closed twice", HELPER, "example.com/tfplugin5._Provider_Stop_Handler")
+    pen = Pen().walk().start("acme_vm.a").provider(*stack).fail("acme_vm.a", "Plugin did not respond")
+    (crash,) = diagnose(pen.end_badly()).findings
+    assert (crash.kind, crash.addresses, crash.victims) == ("crash", [], ["acme_vm.a"])
+
+
+def test_the_consoles_copy_of_a_logged_stack_is_the_same_crash() -> None:
+    stack = go_stack("nil map", DISK_CREATE)
+    pen = both_lose_the_plugin(two_at_work().provider(*stack))
+    pen.bare(f"Stack trace from the {Pen.PROVIDER} plugin:", "", *stack, "")
+    diagnosis = diagnose(pen.bare(f"Error: The {Pen.PROVIDER} plugin crashed!"))
+    assert findings(diagnosis) == [("crash", "nil map", ["acme_disk.b", "acme_vm.a"])]
+
+
+def test_a_killed_plugin() -> None:
+    pen = two_at_work().error(
+        f'provider: plugin process exited: plugin=x/{Pen.PROVIDER} id=7 error="signal: killed"'
+    )
+    diagnosis = diagnose(both_lose_the_plugin(pen))
+    assert diagnosis.outcome == "crashed"
+    assert summary(diagnosis) == "Provider acme v2.1.0 died: plugin process exited: signal: killed"
+
+
+@pytest.mark.parametrize("prefix", ["panic: ", ""])
+def test_a_banner_and_stack_alone(prefix: str) -> None:
+    stack = go_stack("", "runtime/debug.Stack", "logging.PanicHandler", "panic", "terraform.evalLocal")
+    diagnosis = diagnose(
+        "\n".join([BANNER, "", "A notice.", "", BANNER, "", f"{prefix}value is marked", *stack[2:], ""])
+    )
+    assert (diagnosis.outcome, summary(diagnosis)) == ("crashed", "Terraform panicked: value is marked")
+    assert [frame.function for frame in diagnosis.findings[0].frames] == ["terraform.evalLocal"]
+
+
+def test_a_core_panic_with_no_stack_fails_nothing_and_says_where_the_stack_went() -> None:
+    diagnosis = diagnose(two_at_work().error('vertex "acme_vm.a" panicked'))
+    crash = diagnosis.findings[0]
+    assert (crash.kind, crash.addresses, crash.inferred) == ("crash", ["acme_vm.a"], False)
+    assert "stderr" in crash.detail
+    assert set(statuses(diagnosis).values()) == {"running"}
+
+
+def test_a_goroutine_dump_blames_nobody() -> None:
+    diagnosis = diagnose(two_at_work().bare("SIGQUIT: quit", "PC=0x4 m=0", *go_stack("", "main.wait")[1:]))
+    assert (diagnosis.outcome, diagnosis.findings[0].addresses) == ("crashed", [])
+    assert summary(diagnosis) == "Terraform dumped its goroutines: SIGQUIT: quit · 2 left running"
