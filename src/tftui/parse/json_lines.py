@@ -7,6 +7,8 @@ from typing import Any
 
 from tftui import limits
 
+JSON_RECORD = re.compile(r'\{ ?"(?:@|[^"]{0,80}+":.{0,4000}?"@(?:level|message)")')
+
 # The parser needs no other fields, and writing out the rest would take most of the time.
 _NEEDED = (
     *("tf_req_id", "tf_rpc", "tf_resource_type", "tf_data_source_type", "path", "plugin", "error"),
