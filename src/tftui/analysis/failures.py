@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
 from tftui.analysis.finding import Finding
@@ -70,8 +71,11 @@ class _Merger:
         self._run, self._work = run, work
         self._by_config: dict[str, dict[str, list[Failure]]] = defaultdict(lambda: defaultdict(list))
         self._unclaimed: dict[tuple[str, str], list[Failure]] = defaultdict(list)  # by origin and summary
-        changes = [work for work in list(run.console.values()) if work.action != "refresh"]
-        self._unfinished = [work for work in changes if work.failed or not work.end_line]
+        self._unfinished: dict[str | None, list[ConsoleWork]] = defaultdict(list)  # by resource; None has all
+        for console in list(run.console.values()):
+            if console.action != "refresh" and (console.failed or not console.end_line):
+                self._unfinished[None].append(console)
+                self._unfinished[_resource(console.address)].append(console)
 
     def add(self, diagnostic: Diagnostic) -> None:
         address = address_of(diagnostic.vertex).text if diagnostic.vertex else None
@@ -137,7 +141,7 @@ class _Merger:
             return ours.kind != "resource" and address_of(address).kind == ours.kind
         if diagnostic.resource_type:
             return ours.resource_type == diagnostic.resource_type
-        return diagnostic.resource in (None, ours.local.partition("[")[0])
+        return diagnostic.resource in (None, _resource(failure.address))
 
     def _guess_address(self, diagnostic: Diagnostic) -> str | None:
         if diagnostic.origin == "provider" and diagnostic.resource_type:
@@ -146,22 +150,35 @@ class _Merger:
             return _sole([address for address in tainted or open_then if not self._at(address)])
         if diagnostic.origin != "console":
             return None
-        suspects = self._unfinished[:1000]
-        if diagnostic.resource:
-            suspects = [
-                w for w in suspects if address_of(w.address).local.partition("[")[0] == diagnostic.resource
-            ]
-            if not suspects:
-                return self._declared_as(diagnostic.resource, diagnostic.location)
-        return _named_by_id(suspects, diagnostic.summary + diagnostic.detail) or _sole(
-            [w.address for w in suspects]
-        )
+        suspects = self._unfinished[diagnostic.resource][:1000]
+        if diagnostic.resource and not suspects:
+            return self._declared_as(diagnostic.resource, diagnostic.location)
+        named = _named_by_id(suspects, diagnostic.summary + diagnostic.detail)
+        return named or _sole([work.address for work in suspects])
 
     def _declared_as(self, resource: str, location: str | None) -> str | None:
-        tainted = [a for a in list(self._run.tainted) if address_of(a).config.endswith(resource)]
-        known = [config for config in list(self._run.declared) if address_of(config).local == resource]
         in_root = [resource] if location and "/" not in location and "\\" not in location else []
-        return _sole(tainted) or _sole(known) or _sole(in_root)
+        return _sole(self._tainted[resource]) or _sole(self._declared[resource]) or _sole(in_root)
+
+    @cached_property
+    def _tainted(self) -> dict[str, list[str]]:
+        return _by_resource(list(self._run.tainted))
+
+    @cached_property
+    def _declared(self) -> dict[str, list[str]]:
+        return _by_resource(list(self._run.declared))
+
+
+def _resource(address: str) -> str:
+    """TYPE.NAME, which is all that a source excerpt tells."""
+    return address_of(address).local.partition("[")[0]
+
+
+def _by_resource(addresses: list[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for address in addresses:
+        found[_resource(address)].append(address)
+    return found
 
 
 def _sole(addresses: list[str]) -> str | None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right, insort
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from tftui.model.recording.recorder import Recorder
@@ -140,7 +141,8 @@ def _starts_a_command(event: events.Reached | events.Progress, run: Run) -> bool
         return True
     if not only_at_the_start or (run.has_banner and Stage.SHUTDOWN not in run.stages):
         return False
-    printed_an_error = any(d.origin == "console" and d.severity == "error" for d in run.diagnostics.values())
+    latest = islice(reversed(run.diagnostics.values()), 50)  # errors are printed last
+    printed_an_error = any(d.origin == "console" and d.severity == "error" for d in latest)
     return printed_an_error or Stage.NO_CHANGES in run.stages or Stage.PLAN_SUMMARY in run.stages
 
 

@@ -7,6 +7,7 @@ from tftui import limits
 from tftui.model.address import Address, address_of
 from tftui.parse.events import Waits
 
+_MOST_ROLES = 16  # vertices of one instance: create, destroy, deposed objects and so on
 _WAIT_PERIOD = 5.0  # a blocked vertex logs a wait line this often
 
 
@@ -45,6 +46,8 @@ class Walk:
         self.by_eval_tree = False  # up to 0.11, a visit shows only as the evaluation of its tree
         # By address; a resource and its one instance can share a name.
         self._open: dict[str, list[Visit]] = {}
+        self._by_local: dict[str, list[Visit]] = {}  # filled on demand, since only old logs need it
+        self._indexed = 0
         self._scopes: deque[str] = deque(maxlen=16)
 
     @property
@@ -83,7 +86,10 @@ class Walk:
         for visit in reversed(visits):
             if visit.vertex == vertex or not visit.traced:
                 visit.end, visit.end_line, visit.failed = time, line, failed
-                visits.remove(visit)
+                if visit is visits[-1]:
+                    visits.pop()
+                else:
+                    visits.remove(visit)
                 if not visits:
                     del self._open[text]
                 return
@@ -104,7 +110,7 @@ class Walk:
 
     def take_slot(self, address: str, line: int, time: float) -> Visit | None:
         """The marks name an instance, not a vertex, so choose among the instance's open visits."""
-        instances = [visit for visit in self._open.get(address, ()) if visit.is_instance]
+        instances = [visit for visit in self._open.get(address, ())[-_MOST_ROLES:] if visit.is_instance]
         if not instances:
             return None
         visit = instances[0]
@@ -131,13 +137,15 @@ class Walk:
             if any(not visit.called for visit in self._open.get(address, ())):
                 self._scopes.remove(module)
                 return address
-        idle = (visit for visits in self._open.values() for visit in visits if not visit.called)
-        return next((visit.address.text for visit in idle if visit.address.local == name), None)
+        return next((visit.address.text for visit in self.open_named(name) if not visit.called), None)
 
-    def open_named(self, local: str) -> set[str]:
-        """The open instances, in any module, that have this name within theirs."""
-        visits = (visit for visits in list(self._open.values()) for visit in visits)
-        return {visit.address.text for visit in visits if visit.is_instance and visit.address.local == local}
+    def open_named(self, local: str) -> list[Visit]:
+        """The open visits, in any module, to what has this name within its own."""
+        for visit in self.visits[self._indexed :]:
+            self._by_local.setdefault(visit.address.local, []).append(visit)
+        self._indexed = len(self.visits)
+        self._by_local[local] = [visit for visit in self._by_local.get(local, ()) if not visit.end_line]
+        return self._by_local[local]
 
     def note_waits(self, waits: Waits) -> None:
         self.waits.append(waits)

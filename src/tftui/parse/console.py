@@ -90,6 +90,8 @@ class ConsoleReader:
     def take(self, text: str, line: int, time: float, *, in_body: bool = False, cut: bool = False) -> bool:
         """Whether the line is console text. In an HTTP body, only unmistakable lines count."""
         text = undecorated(text)
+        if not (text or self.busy):
+            return False
         if self._stack is not None and self._continue_stack(self._stack, text):
             return True
         if self._error is not None and self._error.bar and self._error.take(text):

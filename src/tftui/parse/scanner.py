@@ -84,22 +84,24 @@ class Scanner:
         self._loose = LooseRows(out)
         self._in_gap = False
         self._idle_lines = 0  # since the last record or console message
-        self._opening: list[str] = []  # the last character of each of the first two records
+        self._opening_records = 2  # still to come; an old version line ends in a space of its own
+        self._padded = True  # as a copy from a terminal is, until the opening records show otherwise
 
     def feed(self, text: str, numbers: Sequence[int], *, cut: bool = False) -> None:
         """Take whole lines, each with a newline before it. `cut`: one last line, perhaps cut short."""
-        while len(self._opening) < 2 and (first := _FIRST_STAMPED.search(text)):
+        while self._opening_records and (first := _FIRST_STAMPED.search(text)):
             # A scan ends with a `Tick`, so this dates a run with no banner, however the bytes are split.
             count = text.count("\n", 0, first.end())
             self._scan(text[: first.end()], numbers[:count], cut)
-            self._opening.append(first[0][-1])
+            self._opening_records -= 1
+            self._padded = self._padded and first[0].endswith(" ")
             text, numbers = text[first.end() :], numbers[count:]
-        if self._opening == [" ", " "]:  # a copy from a terminal, with every line padded
-            text = "\n".join([line.rstrip(" ") for line in text.split("\n")])
         if text:
             self._scan(text, numbers, cut)
 
     def _scan(self, text: str, numbers: Sequence[int], cut: bool) -> None:
+        if self._padded:
+            text = "\n".join([line.rstrip(" ") for line in text.split("\n")])
         append, count, seconds = self._out.append, text.count, self._clock.seconds
         index, position, next_index = -1, 0, 0
         last_stamp, time = "", 0.0

@@ -27,7 +27,8 @@ class TroubleRecorder:
     def _with_its_module(self, name: str) -> str | None:
         """A provisioner's warning leaves the module out. None if that leaves a choice."""
         walk = self._run.graphs[-1].walk if self._run.graphs else None
-        found = (walk and walk.open_named(name)) or {name}
+        visits = walk.open_named(name) if walk else []
+        found = {visit.address.text for visit in visits if visit.is_instance} or {name}
         return found.pop() if len(found) == 1 else None
 
     def give_errors_to(self, vertex: str) -> None:

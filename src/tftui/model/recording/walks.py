@@ -1,6 +1,7 @@
 """Visits, slots, provider calls and waits."""
 
 from tftui.model.address import address_of
+from tftui.model.graph import Graph
 from tftui.model.recording.graphs import GraphRecorder
 from tftui.model.recording.trouble import TroubleRecorder
 from tftui.parse import events
@@ -17,6 +18,8 @@ class WalkRecorder:
     def __init__(self, graphs: GraphRecorder, trouble: TroubleRecorder) -> None:
         self._graphs = graphs
         self._trouble = trouble
+        self._named_in: Graph | None = None
+        self._by_local: dict[str, set[str]] = {}  # that graph's addresses, by their names within a module
 
     def walk_started(self, event: events.WalkStarted) -> None:
         self._graphs.start_walk(event)
@@ -66,10 +69,13 @@ class WalkRecorder:
         walk.call(address, None, event.line, event.time)
 
     def _only_vertex_named(self, local: str) -> str | None:
-        vertices = self._graphs.current.references if self._graphs.current else ()
-        addresses = (address_of(vertex) for vertex in vertices if vertex.endswith(local))
-        found = {address.text for address in addresses if address.local == local}
-        return found.pop() if len(found) == 1 else None
+        graph = self._graphs.current
+        if graph is not self._named_in:
+            self._named_in, self._by_local = graph, {}
+            for address in map(address_of, graph.references if graph else ()):
+                self._by_local.setdefault(address.local, set()).add(address.text)
+        found = self._by_local.get(local, set())
+        return min(found) if len(found) == 1 else None
 
     def waits(self, event: events.Waits) -> None:
         self._graphs.walk_for(event).note_waits(event)
