@@ -105,8 +105,18 @@ def _run(arguments: list[str]) -> int:
         raise BadInput(f"{'stdin' if options.log == '-' else options.log}: {error}") from error
     except MemoryError as error:
         raise BadInput(f"{options.log}: past a limit: there is not enough memory for this log") from error
-    sys.stdout.flush()
+    if sys.stdout:  # None if it was closed
+        sys.stdout.flush()
     return result
+
+
+def _spare_a_piped_writer() -> None:
+    from tftui.source.inputs import is_pipe
+
+    if is_pipe("-"):
+        from tftui.piped import see_out_stdin
+
+        see_out_stdin()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -117,6 +127,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _run(list(sys.argv[1:] if arguments is None else arguments))
     except BadInput as error:
         complain(str(error))
+        _spare_a_piped_writer()
         return 2
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails too

@@ -7,6 +7,7 @@ SPOOL_BYTES = 8 << 30  # the private copy of a pipe
 LINE_BYTES = 64 * MIB
 DUMP_BYTES = 192 * MIB
 PREAMBLE_BYTES = 32 * MIB  # text to read before giving up on finding a Terraform log in it
+PREAMBLE_LINES = 400_000  # the same, where lines are short
 PACKING_RATIO = 200  # real logs reach about 60
 PACKING_GRACE = 128 * MIB  # below this an archive may have any ratio
 VERTICES = 500_000

@@ -8,7 +8,7 @@ from functools import partial
 
 from tftui import limits, relay
 from tftui.output import complain
-from tftui.source.inputs import FileInput, open_path
+from tftui.source.inputs import FileInput, is_pipe, open_path
 from tftui.source.stream import Source
 
 Command = Callable[[Source], int]
@@ -16,21 +16,21 @@ Command = Callable[[Source], int]
 _LONGEST_NAP = 0.05
 
 
-def explore(path: str, verdict: Command, *, follow: bool, log_file: str | None = None) -> int:
-    """`log_file`: show this file, while the pipe carries only the console text of the same run."""
-    pipe, spool = open_path(path), relay.Spool(limits.SPOOL_BYTES)
+def explore(path: str, verdict: Command, *, follow: bool) -> int:
+    """If `path` is a file, stdin is the pipe, and carries the console text of the same run."""
+    is_spooled = is_pipe(path)
+    pipe, spool = open_path(path if is_spooled else "-"), relay.Spool(limits.SPOOL_BYTES)
 
     def source() -> Source:
-        return Source.open(log_file, wait=True) if log_file else _SpooledSource(path, spool)
+        return _SpooledSource(path, spool) if is_spooled else Source.open(path, wait=True)
 
     def explorer() -> int:
         from tftui.tui.launch import run_explorer
 
         return run_explorer(source(), follow=follow, writer_is_piped=True)
 
-    name = log_file or path
     return relay.explore(
-        pipe, spool, partial(_guarded, name, explorer), partial(_guarded, name, lambda: verdict(source()))
+        pipe, spool, partial(_guarded, path, explorer), partial(_guarded, path, lambda: verdict(source()))
     )
 
 
@@ -39,6 +39,11 @@ def read(path: str, command: Command, *, keep: bool) -> int:
     pipe, spool = open_path(path), relay.Spool(limits.SPOOL_BYTES)
     source = Source(_name(path), _PatientInput(spool), keep=keep)
     return relay.read(pipe, spool, partial(_guarded, path, lambda: command(source)))
+
+
+def see_out_stdin() -> None:
+    """After bad usage: a mistyped option must not kill the Terraform that is piped in."""
+    relay.see_out(open_path("-"))
 
 
 def _name(path: str) -> str:

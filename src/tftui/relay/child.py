@@ -19,7 +19,7 @@ class Child:
     def __init__(self, work: Callable[[], int], detach: Callable[[], None]) -> None:
         """`detach` runs first in the child, and lets go of what belongs to the relay."""
         self.code: int | None = None  # negative for a signal
-        self.suspended = False  # by Ctrl-Z, since the last look
+        self.suspended = False  # since the last look
         lifeline, self._held_end = os.pipe()
         # Until the child has its own handlers, a signal for it would be noted as if for the relay.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
@@ -59,7 +59,7 @@ class Child:
             if pid and not os.WIFSTOPPED(status):
                 self.code = os.waitstatus_to_exitcode(status)
                 os.close(self._held_end)
-            self.suspended = bool(pid) and os.WIFSTOPPED(status) and os.WSTOPSIG(status) == signal.SIGTSTP
+            self.suspended = bool(pid) and os.WIFSTOPPED(status)
         return self.code is not None
 
     def send(self, number: int) -> None:

@@ -12,7 +12,7 @@ _COLOUR = rb"(?:\x1b\[[\d;]*+m)"
 _TERRAGRUNT = rb"%s*+\d\d:\d\d:\d\d\.\d{3}[^\n]{0,300}?(?:terraform|tofu): %s*+" % (_COLOUR, _COLOUR)
 # Since 0.15, up to 0.14, as JSON, and as Terragrunt rewrites it.
 RECORD = (
-    rb"(?:20\d\d(?:-\d\d-\d\dT[\d:.]{12}[-+:\dZ]{1,6} \[|/\d\d/\d\d \d\d:\d\d:\d\d[ .])"
+    rb"(?:20\d\d(?:-\d\d-\d\dT[\d:.]{12}[-+:\dZ]{1,6}+ \[|/\d\d/\d\d \d\d:\d\d:\d\d[ .])"
     rb'|\{"@(?:caller|level)":(?![^\n]*"@module":"(?:terraform|tofu)\.ui")|%sTF_LOG: )' % _TERRAGRUNT
 )
 _ADDRESS = rb"[a-z][\w-]*+\.[^\n]{1,500}?"
@@ -22,14 +22,16 @@ WORK_STARTED = (
 )
 _QUESTION = rb"(?:Enter a value:|\(y/n\))(?:%s| )*+" % _COLOUR
 
-_GAP = re.compile(rb"(?:\n(?!%s)[^\n]*+)++" % RECORD)
+_BARE_LINE = rb"\n(?!%s).*+" % RECORD
+_GAP = re.compile(rb"%s(?:%s)*+" % (_BARE_LINE, _BARE_LINE))  # a leading literal makes the search fast
 _RECORD_AFTER_QUESTION = re.compile(rb"(%s)%s[^\n]*+\n" % (_QUESTION, RECORD))
 _OPEN_QUESTION = re.compile(_QUESTION + rb"\Z")
 _MAY_BECOME_A_RECORD = re.compile(rb'20\d\d[-/]|\d{1,4}\Z|\{(?:"@|"?\Z)|%s' % RECORD)
 # Besides those whose first line ends in a colon: errors, and what a provider logs.
 _HAS_MORE_LINES = re.compile(
     rb"[^\[]{0,40}\[(?:ERROR|WARN"
-    rb"|\w+ ?\] +(?:p(?:rovider|lugin)\.(?!stdio)|plugin: terraform-|DiffTransformer: M))"
+    rb"|\w+ ?\] +(?:p(?:rovider|lugin)\.(?!stdio)|plugin: terraform-|DiffTransformer: M"
+    rb"|\S++ apply errored))"
 )
 # A record's known last line, or the first line of something that only the console says.
 _END_OF_RECORD = re.compile(

@@ -16,6 +16,7 @@ REFUSED = 2  # the exit code of a child that has said why it will not read the s
 
 _FLOOD_BYTES, _FLOOD_SECONDS = 16 << 20, 2.0
 _MOMENT = 0.2
+_FIRST_WORD_SECONDS = 1.0
 _SHORT_TEXT = 2048
 _DRAINING = "reading on until the run ends, so as not to harm it; Ctrl-C interrupts it"
 
@@ -30,6 +31,12 @@ def read(pipe: int, spool: Spool, reader: Work) -> int:
     """Run `reader`, which prints once the writer has ended, and pass console text on meanwhile."""
     with closing(Pump(pipe, spool)) as pump:
         return _come_what_may(pump, lambda: _Reading(pump).run(reader))
+
+
+def see_out(pipe: int) -> None:
+    """There is nothing to run, but if Terraform is writing to the pipe, stay until it has finished."""
+    with closing(Pump(pipe, Spool(limit=0))) as pump:
+        _come_what_may(pump, _Reading(pump).see_out)
 
 
 def _come_what_may(pump: Pump, flow: Work) -> int:
@@ -96,7 +103,12 @@ class _Exploring(_Flow):
     def run(self, explorer: Work, verdict: Work) -> int:
         code = None
         while code is None:
-            code = self._explore(explorer) if self._wait_for_the_screen() else 128 + signal.SIGINT
+            if not self._wait_for_the_screen():
+                code = 128 + signal.SIGINT
+            elif self.spool.loss and not self.writer.is_recording:
+                code = 0  # the explorer would show a run that is long past
+            else:
+                code = self._explore(explorer)
         refused = code == REFUSED
         # A little text that is no log is most likely the reason why, as in "terraform: command not found".
         explains = refused and self.writer.received <= _SHORT_TEXT
@@ -154,7 +166,7 @@ class _Exploring(_Flow):
         def over() -> bool:
             if self.pump.ended:
                 self.spool.end()
-            if not child.has_ended() and child.suspended:
+            if not child.has_ended() and child.suspended and self.pump.ended:
                 self._suspend(child)
             return child.code is not None or self._must_leave() or self._question_may_come()
 
@@ -172,9 +184,10 @@ class _Exploring(_Flow):
 
     def _suspend(self, child: Child) -> None:
         """The explorer has stopped itself, but the shell only notices when the whole job stops."""
-        if self.pump.ended:
-            os.killpg(os.getpgrp(), signal.SIGTSTP)
-        child.send(signal.SIGCONT)
+        resumptions = self.signals.resumptions
+        os.killpg(os.getpgrp(), signal.SIGTSTP)
+        if self.signals.resumptions == resumptions:  # no shell with job control is there to resume us
+            child.send(signal.SIGCONT)
 
 
 class _Reading(_Flow):
@@ -194,6 +207,12 @@ class _Reading(_Flow):
         if self.signals.terminated or cut:
             return 128 + (signal.SIGTERM if self.signals.terminated else signal.SIGINT)
         return self.await_child(child)
+
+    def see_out(self) -> int:
+        if self.pump.until(lambda: self.pump.settled, seconds=_FIRST_WORD_SECONDS) and self._passing_on():
+            self.drain(refused=True, show=self._passing_on)
+            self.flush()
+        return REFUSED
 
     def _passing_on(self) -> bool:
         asking = self.writer.may_ask and self.pump.has_paused

@@ -109,7 +109,11 @@ class Pump:
             self.terminal.end_line()
         elif data:
             self.spool.append(data)
-            self.terminal.add(self.writer.feed(data))
+            try:
+                self.terminal.add(self.writer.feed(data))
+            except Exception:
+                self.terminal.add(data)  # a prompt may be in it
+                raise
             self._first_read = self._first_read or time.monotonic()
             self._pause_due = time.monotonic() + _PAUSE_SECONDS
             if len(data) < _SMALL_READ:

@@ -13,6 +13,7 @@ _IGNORED = (signal.SIGPIPE, signal.SIGXFSZ, signal.SIGTTOU)
 class Signals:
     def __init__(self) -> None:
         self.interrupts = 0
+        self.resumptions = 0
         self.terminated = False
         self.hung_up = False
         self.wakeup, self._alarm = os.pipe()
@@ -24,6 +25,7 @@ class Signals:
 
     def _note(self, number: int, _frame: object) -> None:
         self.interrupts += number in INTERRUPTS
+        self.resumptions += number == signal.SIGCONT
         self.terminated |= number == signal.SIGTERM
         self.hung_up |= number == signal.SIGHUP
 

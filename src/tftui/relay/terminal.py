@@ -8,7 +8,6 @@ from typing import Any
 
 _MOST_WAITING = 32 << 20
 _WRITE_SIZE = 1 << 16
-# Colours pass. Any other code could make the terminal answer, and Terraform would read that as typed.
 _CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f](?!(?<=\x1b)\[[\d;]*m)|\xc2[\x80-\x9f]")
 _ENDS_A_LINE = re.compile(rb"\n(?:\x1b\[[\d;]*m)*\Z")
 _LEAVE_SCREEN = (
@@ -17,6 +16,11 @@ _LEAVE_SCREEN = (
     b"\x1b[?1004l\x1b[?2004l\x1b[?2048l\x1b[<u"  # reports of focus, paste, size and keys
     b"\x1b[0m\x1b[?7h\x1b[?1049l\x1b[?25h"
 )
+
+
+def harmless_console(text: bytes) -> bytes:
+    """Colours pass. Any other code could make the terminal answer, and Terraform would read that as typed."""
+    return _CONTROL.sub(b"?", text)
 
 
 def _open_terminal(flags: int) -> int | None:
@@ -37,6 +41,8 @@ def take_keys_from_terminal() -> bool:
         fd = _open_terminal(os.O_RDWR)
         if fd is None:
             return False
+        with suppress(OSError):
+            os.dup(0)  # left open: if stdin is a pipe, closing it would cut its writer off
         os.dup2(fd, 0)
         if fd:
             os.close(fd)
@@ -75,7 +81,7 @@ class Terminal:
     def add(self, console: bytes) -> None:
         if self.fd is None or not console:
             return
-        self._waiting += _CONTROL.sub(b"?", console)
+        self._waiting += harmless_console(console)
         self._mid_line = not _ENDS_A_LINE.search(console[-64:])
         if (excess := len(self._waiting) - _MOST_WAITING) > 0:
             del self._waiting[:excess]  # the oldest: prompts and errors come last

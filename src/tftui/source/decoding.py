@@ -31,7 +31,8 @@ class Decoded:
     @property
     def damage(self) -> str | None:
         """What is wrong with the archive, once it has been read to the end."""
-        return (self._archive and self._archive.damage) or (self._inner and self._inner.damage)
+        own = self._archive.damage if self._archive else None
+        return own or (self._inner.damage if self._inner else None)
 
     def read(self) -> bytes:
         if self._read is None:

@@ -28,7 +28,7 @@ class Source:
         self._path = path
         self._keep = keep
         self._raw = raw
-        self._text = raw and Decoded(raw.read)
+        self._text = Decoded(raw.read) if raw else None
         self._segments = [_Segment(0)]
         self._spool: int | None = None
         self._mid_line = False
