@@ -22,7 +22,10 @@ class Ingest:
 
     def step(self) -> bool:
         """Read one block. False if there was nothing to read."""
-        data = self.source.read()
+        return self.take(self.source.read())
+
+    def take(self, data: bytes) -> bool:
+        """Take in what the source has just given."""
         if data:
             self.log.apply(self.parser.feed(data))
             self.lines.extend(data, self.parser.lines)
@@ -33,6 +36,8 @@ class Ingest:
                 and not self.is_log
             ):
                 raise limits.LimitExceeded(f"no Terraform log in the first {limits.PREAMBLE_BYTES >> 20} MiB")
+            if self.parser.lines > limits.PREAMBLE_LINES and not self.is_log:
+                raise limits.LimitExceeded(f"no Terraform log in the first {limits.PREAMBLE_LINES:,} lines")
         return bool(data)
 
     def follow(self) -> None:

@@ -123,6 +123,8 @@ class ListPane(Pane):
         self.cursor = 0
         self.top = 0
         self._built_from: Hashable = object()
+        self._indexed: Sequence[Row] = ()
+        self._index_of: dict[Hashable, int] = {}
 
     def basis(self) -> Hashable:
         """All that the rows depend on."""
@@ -160,7 +162,10 @@ class ListPane(Pane):
             return False
         if self.row and self.row.key == key:
             return True
-        index = next((index for index, row in enumerate(self.rows) if row.key == key), None)
+        if self._indexed is not self.rows:
+            self._indexed = self.rows
+            self._index_of = {row.key: index for index, row in reversed(list(enumerate(self.rows)))}
+        index = self._index_of.get(key)
         if index is not None:
             self.cursor = index
         return index is not None
