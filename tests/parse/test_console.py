@@ -141,6 +141,11 @@ def ui(kind: str, **fields: object) -> str:
     return json.dumps(envelope | {"@timestamp": "2024-05-06T10:00:00.000000Z", "type": kind} | fields) + "\n"
 
 
+def test_a_json_stream_ends_on_its_own_last_line_when_another_follows() -> None:
+    stream = ui("version", tofu="1.8.0") + ui("log") * 4
+    assert [diagnosis.run.last_line for diagnosis in subject(stream * 2).diagnoses] == [5, 10]
+
+
 def test_the_json_stream_with_messages_that_are_damaged_or_new() -> None:
     hook = {"resource": {"addr": "acme_vm.b"}, "action": "create"}
     diagnosis = diagnose(

@@ -152,7 +152,7 @@ def test_each_wrapper(name: str, wrapper: str) -> None:
 @example("1.15-aws", ["logrus", "cri"])
 def test_any_wrappers_around_any_fixture(name: str, wrappers: list[str]) -> None:
     lines = lines_of(name)
-    for wrapper in wrappers:
+    for wrapper in sorted(wrappers, key=lambda wrapper: wrapper == "web table"):  # a page is outermost
         lines = wrapped(lines, wrapper)
     assert_same_report(name, lines, joined(lines).encode())
 

@@ -129,6 +129,7 @@ class Scanner:
             if isinstance(rule, Record):
                 self._open = _OpenRecord(rule, line, time, level, groups, line, [], [])
                 if rule.holds == "nothing":
+                    self._note_time(text, start, numbers[index - 1])  # it may open the next run
                     self._record_started()
             elif cut and not rule.survives_cut:
                 continue

@@ -39,7 +39,9 @@ NumberedLine = tuple[int, str]
 
 _ISO = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d++)?(?:Z|[-+]\d\d:?\d\d)"
 _TIMESTAMP = re.compile(rf"\ufeff?(?:{_ISO}|\[{_ISO}\])(?: |$)")
-_JOB_AND_STEP = re.compile(r"[^\t]{1,200}+\t[^\t]{1,200}+\t(?=\ufeff?[-\dT:]{19}\.\d{7}Z )")
+_JOB_AND_STEP = re.compile(
+    r"(?![^\t]{0,200}?\d\d:\d\d:\d\d)[^\t]{1,200}+\t[^\t]{1,200}+\t(?=\ufeff?[-\dT:]{19}\.\d{7}Z )"
+)
 _GITLAB = re.compile(rf"{_ISO} ([0-9a-f]{{2}}[OE])([+ ]|$)")
 _CRI = re.compile(rf"{_ISO} (stdout|stderr) ([PF])(?: |$)")
 _LOGRUS_TIME = r'(?:time="[^"]{1,60}" )?'
