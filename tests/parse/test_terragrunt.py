@@ -5,8 +5,9 @@ from collections.abc import Callable
 from itertools import chain, zip_longest
 
 import pytest
-from support import Pen, findings, statuses, subject
+from support import Pen, findings, log_bytes, statuses, subject
 
+from tftui.analysis.graphs import is_torn
 from tftui.parse.envelope import RECORD
 
 Format = Callable[[str, list[str]], list[str]]
@@ -81,6 +82,12 @@ def test_a_line_cut_by_a_pipe_read_is_joined_within_its_unit(cut_at: int) -> Non
     )
     mixed = [*pretty("db", lines[:at]), head, *pretty("net", good()), rest, *pretty("db", lines[at + 1 :])]
     assert findings(subject(text_of(mixed)).main) == [("error", "the name is taken", ["acme_db.b"])]
+
+
+def test_at_the_default_level_other_lines_are_not_taken_for_a_part_of_a_dump() -> None:
+    runs = [diagnosis.run for diagnosis in subject(log_bytes("1.15-terragrunt-default-level")).diagnoses]
+    assert [list(run.graphs[0].shape().edges) for run in runs] == [["root"]] * 4
+    assert not any(is_torn(run.graphs[-1]) for run in runs)
 
 
 def test_the_output_repeated_in_terragrunts_own_error_is_no_new_run() -> None:

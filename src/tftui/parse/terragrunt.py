@@ -99,11 +99,13 @@ class Terragrunt:
     def _from_child(
         self, unit: str | None, line: int, time: str, level: str, text: str
     ) -> Iterator[UnitLine]:
-        if level == "STDOUT":
-            yield unit, line, text
-            return
         parsed = text.startswith("TF_LOG: ")
         held = self._held.get(unit)
+        if level == "STDOUT" or (level == "INFO" and not parsed):  # during `init`, stdout is labelled INFO
+            if held and held.text.strip() == END_MARK:  # it is whole, and must stay with its dump
+                yield unit, held.line, self._held.pop(unit).text
+            yield unit, line, text
+            return
         if held and not parsed and _is_rest(held, text):
             held.text += text
             held.raw = False
@@ -156,9 +158,10 @@ def _is_rest(held: _Held, text: str) -> bool:
     if _CUT_STAMP.match(text):
         return False
     if RECORD.match(held.text):
-        return not (held.text.endswith(":") or text.startswith(_NOT_A_REST) or ROW.match(text)) and (
-            held.raw or not text[0].isupper()
-        )
+        is_own_line = held.text.endswith(":") or text.startswith(_NOT_A_REST) or ROW.match(text.rstrip())
+        return not is_own_line and (held.raw or not text[0].isupper())
+    if held.text.startswith(" - "):  # an item of a list, never the head of a row
+        return False
     if held.text.strip() == END_MARK or (ROW.match(held.text) and (ROW.match(text) or "-" in text)):
         return False
     return bool(ROW.match(held.text + text)) or (held.text + text).strip() == END_MARK
