@@ -46,7 +46,7 @@ SHOTS = (
     Shot("timeline", "logs/slow.log", ("2", "z"), (100, 32)),
     Shot("api-calls", "tests/fixtures/1.15-aws.log.gz", ("6",)),
     Shot("api-call", "tests/fixtures/1.15-aws.log.gz", ("6", "enter")),
-    Shot("log", "logs/crash.log", ("e", "4")),
+    Shot("log", "logs/crash.log", ("3", "enter", "4")),
     Shot("live", "logs/slow.log", live_until='is waiting for "module.database.terraform_data.primary"'),
 )
 

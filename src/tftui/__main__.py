@@ -1,5 +1,3 @@
-import sys
+from tftui.cli import run_and_exit
 
-from tftui.cli import main
-
-sys.exit(main())
+run_and_exit()

@@ -1,6 +1,7 @@
 """The command line. It imports what the chosen command needs, when it needs it."""
 
 import argparse
+import contextlib
 import os
 import sys
 from collections.abc import Sequence
@@ -137,3 +138,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def run_and_exit() -> NoReturn:
+    """Leaves without Python's own shutdown, which would free a large model one object at a time."""
+    code = main()
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError, ValueError, AttributeError):
+            stream.flush()
+    os._exit(code)

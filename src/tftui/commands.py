@@ -15,7 +15,7 @@ from tftui.source.stream import Source
 
 def _read(source: Source) -> Ingest:
     def show() -> None:
-        if not source.writer_alive:  # the line would overwrite a prompt
+        if progress.is_due and not source.writer_alive:  # the line would overwrite a prompt
             progress.show(source.name, source.fraction_read, source.length)
 
     with Progress() as progress:

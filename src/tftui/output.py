@@ -47,11 +47,14 @@ class Progress:
         self._next = time.monotonic() + 0.5 if sys.stderr.isatty() else float("inf")
         self._shown = False
 
+    @property
+    def is_due(self) -> bool:
+        return time.monotonic() >= self._next
+
     def show(self, name: str, fraction: float | None, length: int) -> None:
-        if time.monotonic() >= self._next:
-            self._next, self._shown = time.monotonic() + 0.2, True
-            amount = f"{length / 1e6:.0f} MB" if fraction is None else f"{fraction:.0%}"
-            print(f"\rReading {harmless(name)[-50:]}: {amount}\x1b[K", end="", file=sys.stderr, flush=True)
+        self._next, self._shown = time.monotonic() + 0.2, True
+        amount = f"{length / 1e6:.0f} MB" if fraction is None else f"{fraction:.0%}"
+        print(f"\rReading {harmless(name)[-50:]}: {amount}\x1b[K", end="", file=sys.stderr, flush=True)
 
     def __enter__(self) -> "Progress":
         return self

@@ -26,7 +26,10 @@ def _spell(match: re.Match[str]) -> str:
 
 def one_line(text: str, width: int | None = None) -> str:
     text = " ".join((text if width is None else text[: width * 8]).split())
-    return text if width is None or len(text) <= width else text[: width - 1] + "…"
+    if width is None or len(text) <= width:
+        return text
+    # Never within a word, or half of a secret could escape the mask.
+    return (text[:width].rpartition(" ")[0] or text[: width - 1]) + "…"
 
 
 def gist(error: str) -> str:

@@ -1,5 +1,7 @@
 """A file that grows."""
 
+from pathlib import Path
+
 import pytest
 
 
@@ -76,3 +78,18 @@ async def test_a_limit_is_named_and_what_was_read_is_kept(explore, growing, monk
             file.write("x" * 5000)
         await screen.until("Stopped reading: past a limit")
         assert "module.cluster" in screen.pane("tree")
+
+
+async def test_a_live_run_that_fails_ends_on_the_same_screen_as_its_file(explore, tmp_path):
+    whole = (Path(__file__).resolve().parents[2] / "logs" / "failure.log").read_bytes()
+    path = tmp_path / "failure.log"
+    middle = whole.index(b"\n", whole.rindex(b"is waiting for")) + 1
+    path.write_bytes(whole[:middle])
+    async with explore(path, follow=True) as screen:
+        with path.open("ab") as file:
+            file.write(whole[middle:])
+        await screen.until("FAILED")
+        await screen.until("QuotaExceeded")
+        followed = screen.pane("inspector")
+    async with explore(path) as screen:
+        assert followed == screen.pane("inspector")

@@ -14,7 +14,7 @@ async def go_to(screen, line):
 
 async def test_it_opens_at_the_selections_line_with_short_prefixes(explore):
     async with explore("crash") as screen:
-        await screen.press("e", "4")
+        await screen.press("3", "enter", "4")
         assert re.search(r"\d\d:\d\d:\d\d E random panic: runtime error", screen.cursor("log"))
         await screen.press("escape")
         assert "1 Tree" in screen.text
@@ -91,7 +91,7 @@ async def test_a_pattern_that_runs_away_is_stopped(explore, tmp_path, monkeypatc
 
 async def test_a_record_opens_raw_and_wrapped(explore):
     async with explore("1.15-aws") as screen:
-        await screen.press("e", "4", "enter")
+        await screen.press("3", "enter", "4", "enter")
         assert "[ERROR] provider.terraform-provider-aws" in screen.pane("reader")
         assert "tf_req_id=" in screen.pane("reader")
 
@@ -101,3 +101,11 @@ async def test_a_line_out_of_range_gets_a_message(explore):
         await screen.press("4")
         await go_to(screen, 999_999)
         assert "Give a line from 1 to" in screen.lines[-1]
+
+
+async def test_a_match_beyond_the_edge_is_brought_into_view(explore):
+    async with explore("failure") as screen:
+        await screen.press("4", "g")
+        await screen.find("QuotaExceeded")
+        await screen.until("1 of ")
+        assert "QuotaExceeded" in screen.cursor("log")

@@ -137,3 +137,27 @@ async def test_a_name_that_matches_nothing_changes_nothing(explore):
         await screen.find("nowhere")
         assert "No vertex matches 'nowhere'" in screen.lines[-1]
         assert "random_id.name" in screen.cursor("tree")
+
+
+async def test_enter_twice_opens_the_error_that_the_screen_opened_on(explore):
+    async with explore("crash") as screen:
+        await screen.press("enter", "enter")
+        assert "Stack" in screen.pane("inspector")
+
+
+async def test_escape_returns_to_the_view_that_led_here(explore):
+    async with explore("crash") as screen:
+        await screen.press("5", "enter", "escape")
+        assert "crash" in screen.cursor("problems")
+        await screen.press("escape", "4", "i", "escape")
+        assert "4 Log" in screen.lines[2]
+        await screen.press("escape", *"[" * 14, "escape")
+        assert "apply · step 37/37" in screen.text
+
+
+async def test_a_log_with_no_graph_does_not_claim_independence(explore, tmp_path):
+    path = tmp_path / "console.log"
+    path.write_text("a_b.one: Creating...\na_b.two: Creating...\n")
+    async with explore(path) as screen:
+        await screen.press("w")
+        assert "cannot tell" in screen.lines[-1]

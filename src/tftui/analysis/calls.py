@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 
+from tftui.analysis.failures import Failure
 from tftui.analysis.work import Work, WorkIndex
 from tftui.model.address import address_of
 from tftui.model.run import Run
@@ -100,9 +101,9 @@ def http_totals(run: Run) -> tuple[Counter[str], Counter[str]]:
     return operations, Counter(str(message.status) for message in messages if message.status)
 
 
-def calls(run: Run, index: WorkIndex) -> Calls:
+def calls(run: Run, index: WorkIndex, failures: list[Failure]) -> Calls:
     result = Calls(_pair(sorted(run.http.copy().values(), key=lambda message: message.line)))
-    owners = _Owners(index)
+    owners = _Owners(index, failures)
     by_id: dict[str, ProviderCall] = {}
     for rpc in run.rpcs[:]:
         if not rpc.answered:
@@ -184,9 +185,15 @@ def _retried(request: HttpMessage, failed: deque[HttpCall]) -> HttpCall | None:
 class _Owners:
     """No provider line has an address, so a call goes to the instance that was at work."""
 
-    def __init__(self, index: WorkIndex) -> None:
+    def __init__(self, index: WorkIndex, failures: list[Failure]) -> None:
         self._index = index
-        self._by_request: dict[str, tuple[str | None, bool]] = {}
+        # An error ties a call's id to an address, if no other instance failed with the same words.
+        alike = Counter(failure.summary for failure in failures)
+        tied = [f for f in failures if f.address and not f.inferred and alike[f.summary] == 1]
+        self._by_request: dict[str, tuple[str | None, bool]] = {
+            f.request_id: (f.address, False) for f in tied if f.request_id
+        }
+        self._failed_in_a_call = {f.address for f in tied if f.request_id}
         self._served: Counter[tuple[Work, str]] = Counter()
 
     def of_request(self, request_id: str, rpc: str, kind: str | None, line: int) -> tuple[str | None, bool]:
@@ -194,6 +201,7 @@ class _Owners:
             candidates = self._index.open_at(line, kind) if kind else []
             if rpc.startswith("Apply"):
                 candidates = [work for work in candidates if work.called] or candidates
+                candidates = [w for w in candidates if w.address not in self._failed_in_a_call] or candidates
             self._by_request[request_id] = self._next_in_turn(candidates, rpc)
         return self._by_request[request_id]
 

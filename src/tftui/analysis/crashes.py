@@ -17,6 +17,7 @@ _PLUGIN_DIED = re.compile(
     r"|The terraform-provider-\S+ plugin crashed!"
 )
 _LOST_ITS_PLUGIN = re.compile(r"Request cancelled|Plugin error|.*rpc error: code = (?:Canceled|Unavailable)")
+_BODY = re.compile(r"(?<=[Bb]ody:).+")  # a report is for sharing, and a body may hold anything
 _BINARY = re.compile(r"terraform-provi(?:der|sioner)-([\w.+-]++)")
 _VERSION = re.compile(r"_v?(?=\d)")
 _PROTOCOL = re.compile(r"_x\d$")
@@ -121,7 +122,8 @@ def _from_panic(run: Run, panic: Panic) -> Finding:
     finding.in_plugin = _is_a_plugins(panic)
     finding.who = f"{_provider(panic.plugin or '') if finding.in_plugin else _product(run)} {verb}"
     before = [line for line in run.lines_before_panic.get(panic.line, []) if panic.time - line.time < 30][-3:]
-    finding.evidence = [Evidence(f"just before: {line.text}", line.line) for line in before if line.text]
+    said = (Evidence(_BODY.sub(" [withheld]", line.text), line.line) for line in before if line.text)
+    finding.evidence = [words._replace(text=f"just before: {words.text}") for words in said]
     return finding
 
 

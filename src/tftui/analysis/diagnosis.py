@@ -46,9 +46,10 @@ class Diagnosis:
         self.failed = {f.address: f.line for f in reversed(self.failures) if f.address}
         self.findings = self._what_stopped_it()
         self.outcome = self._outcome()
+        self.work.end_at_failures({f.address: (f.line, f.time) for f in self.failures if f.address})
         self.resources = resources(run, self.work, self._circumstances())
         self.counts: Counter[Status] = Counter(resource.status for resource in self.resources.values())
-        self.calls = calls(run, self.work)
+        self.calls = calls(run, self.work, self.failures)
         self.findings += self._what_else()
         self.findings.sort(key=lambda finding: finding.rank)
 
@@ -140,9 +141,11 @@ class Diagnosis:
     @property
     def seconds(self) -> float | None:
         run = self.run
+        # Console text can tell of work that began before an excerpt's first record.
+        earliest = min((work.ready for work in self.work.all if work.walk is None), default=None)
         if run.start and run.end >= run.start:
-            return run.end - run.start
-        return self.work.now - min(work.ready for work in self.work.all) if self.work.all else None
+            return run.end - min(run.start, earliest or run.start)
+        return None if earliest is None else self.work.now - earliest
 
     def links(self, graph: Graph, step: int | None = None) -> Links:
         if (graph, step) not in self._links:
@@ -191,6 +194,14 @@ class Diagnosis:
             for address in dict.fromkeys(finding.addresses + finding.victims):
                 found[address].append(finding)
         return dict(found)
+
+    def lacks_detail(self, finding: Finding) -> bool:
+        """Whether the log has only an error's title, and the console had the rest."""
+        return finding.kind == "error" and not finding.detail and finding.message in self._bare_titles
+
+    @cached_property
+    def _bare_titles(self) -> set[str]:
+        return {f.summary for f in self.failures if f.origins == {"vertex"} and len(f.summary) < 40}
 
     def having(self, status: Status) -> list[str]:
         return [resource.address for resource in self.resources.values() if resource.status == status]

@@ -30,6 +30,7 @@ class Failure:
     location: str | None = None
     inferred: bool = False
     time: float = 0.0
+    request_id: str | None = None  # of the provider call that returned it
 
     @property
     def detail(self) -> str:
@@ -38,6 +39,7 @@ class Failure:
     def absorb(self, repeat: Diagnostic) -> None:
         self.origins.add(repeat.origin)
         self.location = self.location or repeat.location
+        self.request_id = self.request_id or repeat.request_id
         self.line = min(self.line, repeat.line)
         for text in (repeat.summary, repeat.detail):
             words = _squash(text)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from tftui.model.address import address_of
@@ -37,9 +37,7 @@ class Links:
         names = [step.short_name for step in self._steps]
         if self.step is not None and "Reference" not in names:
             return {}
-        listings = list(self.graph.references.items())
-        split = {names: tuple(split_listing(names)) for names in {listing.names for _, listing in listings}}
-        return {vertex: split[listing.names] for vertex, listing in listings}
+        return _split_references(self.graph, len(self.graph.references))
 
     @property
     def is_whole(self) -> bool:
@@ -102,7 +100,7 @@ class Links:
     def origin(self, vertex: str, target: str) -> Origin:
         listing = self.graph.references.get(vertex)
         if listing and target in self._references.get(vertex, ()):
-            return Origin("Reference", listing.line)
+            return Origin("Reference", listing[0])
         before_is_known = True
         for step in self._steps:
             shape = step.shape()
@@ -129,6 +127,14 @@ class Links:
             return None
         path = path_back(came_from, reached)
         return [firsts[path[-1]], *reversed(path)]
+
+
+@lru_cache(maxsize=2)
+def _split_references(graph: Graph, _how_many: int) -> Edges:
+    """Shared by the graph's steps, until it has more."""
+    listings = list(graph.references.items())
+    split = {names: tuple(split_listing(names)) for names in {names for _, (_, names) in listings}}
+    return {vertex: split[names] for vertex, (_, names) in listings}
 
 
 def search(starts: Iterable[str], neighbours: Callable[[str], Iterable[str]]) -> dict[str, str | None]:

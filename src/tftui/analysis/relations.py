@@ -1,6 +1,9 @@
 """An address's neighbours as an operator thinks of them: by address, without the plumbing."""
 
+import sys
+from bisect import bisect_left
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from tftui.analysis.links import Links, path_back, search
@@ -15,23 +18,36 @@ class Relation(NamedTuple):
 
 
 def waits_for(links: Links, address: str, *, plumbing: bool) -> list[Relation]:
-    edges = ((vertex, target) for vertex in _own(links, address) for target in links.direct[vertex])
+    edges = (
+        (vertex, target) for vertex in vertices_within(links, address) for target in links.direct[vertex]
+    )
     return _relations(links, address, edges, 1, plumbing)
 
 
 def needed_by(links: Links, address: str, *, plumbing: bool) -> list[Relation]:
-    edges = ((other, vertex) for vertex in _own(links, address) for other in links.dependents.get(vertex, ()))
+    edges = (
+        (other, vertex)
+        for vertex in vertices_within(links, address)
+        for other in links.dependents.get(vertex, ())
+    )
     return _relations(links, address, edges, 0, plumbing)
 
 
-def _own(links: Links, address: str) -> list[str]:
+def vertices_within(links: Links, address: str) -> list[str]:
+    """A module stands for all that is in it, and a resource for its instances."""
     is_module = address_of(address).kind == "module"
     vertices = links.resolve(address)
     if vertices and not is_module:
         return vertices
-    # A module stands for all that is in it, and a resource for its instances.
     inside = f"{without_keys(address)}." if is_module else f"{address}["
-    return vertices + [v for text, own in links.vertices_of.items() if text.startswith(inside) for v in own]
+    names = _sorted_addresses(links)
+    found = names[bisect_left(names, inside) : bisect_left(names, inside + chr(sys.maxunicode))]
+    return vertices + [vertex for name in found for vertex in links.vertices_of[name]]
+
+
+@lru_cache(maxsize=2)
+def _sorted_addresses(links: Links) -> list[str]:
+    return sorted(links.vertices_of)
 
 
 def _relations(

@@ -13,6 +13,7 @@ from tftui.parse.messages.walking import Wait, read_waits
 from tftui.text import counted, duration, some
 
 _FRESH = 6.0  # seconds; an older wait line is about a wait that has ended
+_SLOW_START = 3.0  # seconds; until then a provider is only starting
 _MOST_LISTED = 20
 
 
@@ -49,7 +50,7 @@ def open_work(run: Run, resources: dict[str, Resource]) -> list[Open]:
     found = [Open(r.address, r.seconds, r.line) for r in resources.values() if r.status == "running"]
     if run.walks:
         visits = [visit for visit in run.walks[-1].visits[:] if not visit.end_line and not visit.is_instance]
-        others = [visit for visit in visits if visit.address.kind == "provider"]
+        others = [v for v in visits if v.address.kind == "provider" and run.end - v.ready >= _SLOW_START]
         if not found and not others:  # no instance is known yet, so a resource stands in
             others = [visit for visit in visits if visit.address.kind == "resource"]
         found += [Open(visit.address.text, max(0.0, run.end - visit.ready), visit.line) for visit in others]

@@ -85,25 +85,26 @@ def walk_timing(run: Run, index: WorkIndex, links: Links | None) -> WalkTiming:
 def _critical_path(work: list[Work], links: Links) -> list[Work]:
     """Back from the instance that ended last, through the dependency that ended last each time."""
     timed = [w for w in work if w.watched and w.began is not None and w.walk]
-    if not timed or not links.direct:
+    edges = links.shape.edges if links.shape and links.is_whole else links.direct
+    if not timed or not edges:
         return []
     last_at: dict[str, Work] = {}  # in a plan, a vertex stands for all its instances
     vertex_of: dict[Work, str] = {}
     for item in sorted(timed, key=_end_order):
         config = address_of(item.vertex).config
-        vertex = item.vertex if item.vertex in links.direct else next(iter(links.resolve(config)), "")
+        vertex = item.vertex if item.vertex in edges else next(iter(links.resolve(config)), "")
         last_at[vertex], vertex_of[item] = item, vertex
     path = [max(timed, key=_end_order)]
     seen: set[str] = set()
     while True:
-        todo, found = list(links.direct.get(vertex_of[path[-1]], ())), []
+        todo, found = list(edges.get(vertex_of[path[-1]], ())), []
         passed = set(todo)
         while todo:
             vertex = todo.pop()
             if vertex in last_at:
                 found.append(last_at[vertex])
             else:
-                fresh = [target for target in links.direct.get(vertex, ()) if target not in passed]
+                fresh = [target for target in edges.get(vertex, ()) if target not in passed]
                 passed.update(fresh)
                 todo += fresh
         seen.add(vertex_of[path[-1]])

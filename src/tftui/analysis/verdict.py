@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tftui.analysis.diagnosis import Diagnosis
-from tftui.analysis.failures import Failure
 from tftui.analysis.finding import Finding
 from tftui.analysis.graphs import is_complete, is_torn
 from tftui.analysis.links import has_vertices
+from tftui.analysis.steps import MINOR_GRAPHS
 from tftui.analysis.timing import short_provider
 from tftui.model.address import address_of
 from tftui.parse.events import Stage
-from tftui.text import counted, duration, one_line, some
+from tftui.text import counted, duration, gist, one_line, some
 
 _DONE = {
     "create": "created",
@@ -33,7 +33,7 @@ def title(diagnosis: Diagnosis, drift: float = 0.0) -> str:
 
 def headline(finding: Finding) -> str:
     """One finding in one line."""
-    message = one_line(finding.message, 400)
+    message = one_line(gist(finding.message), 400)
     if finding.kind == "crash":
         return f"{finding.who}: {message.removeprefix('runtime error: ')}"
     if finding.kind == "cycle" and finding.addresses:
@@ -155,7 +155,7 @@ def _asides(diagnosis: Diagnosis) -> list[str]:
 def damage(diagnosis: Diagnosis) -> Iterator[str]:
     """What was odd about the run's dumps."""
     run = diagnosis.run
-    graphs = run.graphs[:]
+    graphs = [graph for graph in run.graphs[:-1] if graph.name not in MINOR_GRAPHS] + run.graphs[-1:]
     if torn := [graph for graph in graphs if is_torn(graph)]:
         names = some(list({graph.name: None for graph in torn}), 6)
         line = torn[0].line
@@ -182,10 +182,5 @@ def blind_spots(diagnosis: Diagnosis) -> Iterator[str]:
             "Below TRACE there are no visits or graph steps, so times and statuses are inferred. "
             "Use TF_LOG=TRACE."
         )
-    bare = next(filter(_is_only_a_title, diagnosis.failures), None)
-    if bare and any(f.kind == "error" and f.message == bare.summary for f in diagnosis.findings):
+    if any(map(diagnosis.lacks_detail, diagnosis.findings)):
         yield "An error's detail goes only to the console. Record with 2>&1 to keep both."
-
-
-def _is_only_a_title(failure: Failure) -> bool:
-    return failure.origins == {"vertex"} and not failure.detail and len(failure.summary) < 40

@@ -51,6 +51,7 @@ class WorkIndex:
         self.all: list[Work] = []
         self.by_address: dict[str, list[Work]] = defaultdict(list)
         self.now = run.end
+        self._console = run.console
         for walk in run.walks:
             instances = [visit for visit in walk.visits[:] if visit.is_instance]
             marks_slots = walk.changes_things or any(visit.slot is not None for visit in instances)
@@ -82,6 +83,16 @@ class WorkIndex:
             work.watched, work.failed = True, console.failed
             if console.end_line:
                 work.end, work.end_line = work.began + (console.seconds or 0), console.end_line
+
+    def end_at_failures(self, failures: dict[str, tuple[int, float]]) -> None:
+        """Below TRACE nothing ends failed work but its error, given here by line and time."""
+        for address, (line, time) in failures.items():
+            for work in self.by_address.get(address, [])[-1:]:
+                if work.is_open and work.began is not None and work.line < line:
+                    console = self._console.get((address, work.action or ""))
+                    elapsed = console.seconds or 0.0 if console else 0.0
+                    work.end, work.end_line = max(time, work.began + elapsed), line
+                    work.failed = work.watched = True
 
     @cached_property
     def _by_type(self) -> dict[str | None, list[Work]]:

@@ -1,7 +1,6 @@
 """A top-level graph: the steps that built it, and its walk."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from tftui.model.walk import Walk
 from tftui.parse.dumps import Dump, Shape
@@ -40,11 +39,6 @@ class Step:
         return self._shape
 
 
-class Listing(NamedTuple):
-    line: int
-    names: str
-
-
 class Graph:
     def __init__(self, name: str, line: int, time: float, *, announced: bool = True) -> None:
         self.name = name
@@ -52,7 +46,7 @@ class Graph:
         self.time = time
         self.announced = announced
         self.steps: list[Step] = []
-        self.references: dict[str, Listing] = {}
+        self.references: dict[str, tuple[int, str]] = {}  # by vertex, the line and the text of its list
         self.providers: dict[str, str] = {}  # of the instances in an apply graph
         self.rejected: Step | None = None  # the dump of a graph that failed validation
         self.walk: Walk | None = None

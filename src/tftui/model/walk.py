@@ -74,8 +74,8 @@ class Walk:
             same.append(visit)
         else:
             self._open[visit.address.text] = [visit]
-        if len(self.visits) > 4 * limits.VERTICES:
-            raise limits.LimitExceeded(f"a walk has more than {4 * limits.VERTICES:,} visits")
+        if len(self.visits) > 2 * limits.VERTICES:
+            raise limits.LimitExceeded(f"a walk has more than {2 * limits.VERTICES:,} visits")
         return visit
 
     def finish(self, vertex: str, line: int, time: float, failed: bool = False) -> None:

@@ -92,6 +92,9 @@ class ConsoleReader:
         text = undecorated(text)
         if not (text or self.busy):
             return False
+        if text == "╷":  # a box opens
+            self._close_error()
+            return True
         if self._stack is not None and self._continue_stack(self._stack, text):
             return True
         if self._error is not None and self._error.bar and self._error.take(text):

@@ -163,21 +163,19 @@ class GraphRejected(Revisable):
 
 @event
 class References(Event):
-    vertex: str
-    listing: str
+    listings: dict[str, tuple[int, str]]  # by vertex, its line and the text of its list
 
 
 @event
 class Declared(Event):
-    vertex: str
-    file: str
-    number: str
+    places: list[tuple[str, str, str]]  # a vertex, its file and its line there
 
 
 @event
 class ChangePlanned(Event):
     address: str
     action: str | None
+    deposed: bool = False  # of an old object that a replacement left behind
 
 
 @event
@@ -298,6 +296,7 @@ class Diagnostic(Revisable):
     severity: Literal["error", "warning"] = "error"
     module: str | None = None  # of an `eval` error, where the log says
     resource_type: str | None = None  # of a provider's error
+    request_id: str | None = None  # likewise
     resource: str | None = None  # TYPE.NAME from a source excerpt, with no module or key
     location: str | None = None
     part: int = 0  # tells apart the errors of one list

@@ -7,6 +7,7 @@ from tftui.parse.names import unquote
 _KEY = r"[@\w.-]{1,80}+="
 # Older loggers escape nothing, so a value ends at the quote that the next field follows.
 _CLOSING_QUOTE = re.compile(rf'(?<!\\)"(?=\n? {{1,3}}{_KEY}|\n {{2}}(?:\n|\Z)|\s{{0,8}}\Z)')
+_SIMPLE = re.compile(r'[^\s"]\S*+')
 _BARE = re.compile(r"\S*")
 _BLOCK = re.compile(r"(?:\n  \|.*+)+")
 _FIRST_FIELD = re.compile(rf":(?: |\n  ){_KEY}")
@@ -15,7 +16,11 @@ _NEXT_FIELD = re.compile(rf"(?<![@\w.-])({_KEY})")
 
 def field(text: str, key: str) -> str | None:
     start = text.find(f" {key}=")
-    return None if start < 0 else _value(text, start + len(key) + 2)[0]
+    if start < 0:
+        return None
+    start += len(key) + 2
+    simple = _SIMPLE.match(text, start)
+    return simple[0] if simple else _value(text, start)[0]
 
 
 def _value(text: str, start: int) -> tuple[str, int]:

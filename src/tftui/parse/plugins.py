@@ -148,6 +148,7 @@ def _diagnostic(line: int, time: float, title: str, text: str) -> Diagnostic:
     summary, _, more = (field(text, "diagnostic_summary") or "").strip().partition("\n")
     detail = f"{more}\n{field(text, 'diagnostic_detail') or ''}".strip()
     diagnostic = Diagnostic(line, time, "provider", summary, detail, resource_type=resource_type(text))
+    diagnostic.request_id = field(text, "tf_req_id")
     if "warning" in title:
         diagnostic.severity = "warning"
     return diagnostic

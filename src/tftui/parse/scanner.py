@@ -6,24 +6,28 @@ the record above it, or is console text, or is a dump that lost its header.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tftui import limits
 from tftui.parse import plugins
 from tftui.parse.console import ConsoleReader
 from tftui.parse.envelope import STAMPED, Clock
-from tftui.parse.events import Event, Fold, Tick, Waits
+from tftui.parse.events import Event, Fold, Tick
 from tftui.parse.loose_rows import LooseRows
 from tftui.parse.messages import building, failures, process, ui_stream, walking
-from tftui.parse.messages.rule import Body, Record, Rule
+from tftui.parse.messages.rule import Body, Burst, Line, Record, Rule
 
 # The commonest lines that no rule wants, refused before any rule is tried.
-_NOISE = (
-    r"terraform\.contextPlugins|NodeAbstract|Attach[SD]|Forced|ModuleExp|states\.|ProviderTransformer: [^\"]"
-    r"|AttachResourceConfigTransformer: attaching p|Resource (?:instance )?state"
+_NOISE = "|".join(
+    (
+        r"terraform\.contextPlugins|NodeAbstract|Attach[SD]|Forced|ModuleExp|states\.|Re-validating|checkPlanned",
+        r"Resource(?:Count| state| instance state)|statemgr\.Filesystem: [^u]|readResourceInstanceState: no",
+        r'ProviderTransformer: [^"]|vertex "[^"\n]*+": (?:belongs|does not|expanding|entering|dynamic)',
+        r"provider\.[^:\s]++: (?:Call(?:ing|ed) downstream|Sending request down|Served req|setting endp)",
+    )
 )
-_NOT_A_RECORD = r"(?!20\d\d[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d[ .])"
+_NOT_A_RECORD = r"(?!20\d\d[-/]..[-/]..[T ]..:..:..[ .])"
 _FIRST_STAMPED = re.compile(rf"\n{STAMPED.pattern}.*", re.ASCII)
 _BODY_KEPT = limits.MIB
 
@@ -39,16 +43,22 @@ _RULES: list[Rule] = [
 ]
 
 
-def _compile() -> tuple[re.Pattern[str], dict[int, tuple[Rule, slice]]]:
-    """An empty group ends each rule, so that `lastindex` tells which one matched."""
+def _compile() -> tuple[
+    re.Pattern[str], dict[int, tuple[Rule, tuple[int, ...], Callable[..., Event] | None]]
+]:
+    """An empty group ends each rule, so that `lastindex` tells which one matched.
+
+    By that group: the rule, its own groups, and its `read` if it needs no more than a call to that.
+    """
     by_last_group = {}
-    groups = 2
+    groups = 1
     for rule in _RULES:
         own = len(re.findall(r"(?<!\\)\((?!\?)", rule.pattern))
-        by_last_group[groups + own + 1] = rule, slice(groups + 1, groups + own + 1)
+        plain = rule.read if isinstance(rule, Line) and rule is not process.BANNER else None
+        by_last_group[groups + own + 1] = rule, tuple(range(groups + 1, groups + own + 1)), plain
         groups += own + 1
     rules = "|".join(f"{rule.pattern}()" for rule in _RULES)
-    record = rf"(20.{{17}}[^ \n]{{0,13}}+) \[([A-Z]{{3,5}}) ?\] ++(?!{_NOISE})(?:{rules})"
+    record = rf"(20.{{17}}[^ ]{{0,13}}+) \[[A-Z]{{3,5}}+ ?+\] ++(?!{_NOISE})(?:{rules})"
     gap = rf"{_NOT_A_RECORD}.*+(?:\n{_NOT_A_RECORD}.*+)*()"
     pattern = re.compile(rf"\n(?:{record}|{gap})", re.MULTILINE)
     assert pattern.groups == groups + 1
@@ -56,7 +66,6 @@ def _compile() -> tuple[re.Pattern[str], dict[int, tuple[Rule, slice]]]:
 
 
 _SCAN, _RULE_OF = _compile()
-_GROUPS_OF = {last: (1, *range(span.start, span.stop), 2) for last, (_, span) in _RULE_OF.items()}
 
 
 @dataclass(slots=True)
@@ -102,44 +111,49 @@ class Scanner:
     def _scan(self, text: str, numbers: Sequence[int], cut: bool) -> None:
         if self._padded:
             text = "\n".join([line.rstrip(" ") for line in text.split("\n")])
-        append, count, seconds = self._out.append, text.count, self._clock.seconds
+        """The hot loop: what is done here is done for each record that matters."""
+        append, count, seconds, rule_of = self._out.append, text.count, self._clock.seconds, _RULE_OF.get
         index, position, next_index = -1, 0, 0
         last_stamp, time = "", 0.0
         for match in _SCAN.finditer(text):
-            start = match.start()
-            index += count("\n", position, start + 1)
-            position = start + 1
-            last_group = match.lastindex or 0
-            if last_group not in _RULE_OF:
+            end = match.start() + 1
+            index += count("\n", position, end)
+            position = end
+            found = rule_of(match.lastindex or 0)
+            if found is None:
                 if index != next_index:
                     self._record_started()
-                self._note_time(text, start, numbers[index - 1])
+                self._note_time(text, end - 1, numbers[index - 1])
                 gap = match[0]
                 next_index = index + gap.count("\n")
                 self._gap(gap, numbers[index:next_index], cut)
+                index, position = next_index - 1, match.end()
                 continue
             if self._open or self._in_gap:
                 self._record_started()
             next_index = index + 1
-            rule = _RULE_OF[last_group][0]
-            stamp, *groups, level = match.group(*_GROUPS_OF[last_group])
-            if stamp != last_stamp:
+            rule, own, plain = found
+            if (stamp := match[1]) != last_stamp:
                 last_stamp, time = stamp, seconds(stamp)
-            line = numbers[index]
-            if isinstance(rule, Record):
+            groups = match.group(*own) if len(own) > 1 else (match[own[0]],) if own else ()
+            if plain and not cut:
+                append(plain(numbers[index], time, *groups))
+            elif isinstance(rule, Record):
+                line = numbers[index]
+                level = text[match.end(1) + 2 : text.find("]", end)].rstrip()
                 self._open = _OpenRecord(rule, line, time, level, groups, line, [], [])
                 if rule.holds == "nothing":
-                    self._note_time(text, start, numbers[index - 1])  # it may open the next run
+                    self._note_time(text, end - 1, numbers[index - 1])  # it may open the next run
                     self._record_started()
-            elif cut and not rule.survives_cut:
-                continue
-            elif rule is walking.WAITS:
-                self._waits(match[0], numbers, index, time)
-            else:
+            elif isinstance(rule, Burst):
+                burst = match[0]
+                next_index = index + burst.count("\n")
+                self._out += () if cut else rule.read(numbers[index:next_index], time, burst)
+                index, position = next_index - 1, match.end()
+            elif rule.survives_cut or not cut:
                 if rule is process.BANNER:
-                    self._end_process(text, start, numbers[index - 1])
-                if event := rule.read(line, time, *groups):
-                    append(event)
+                    self._end_process(text, end - 1, numbers[index - 1])
+                append(rule.read(numbers[index], time, *groups))
         if next_index < len(numbers):
             self._record_started()
         self._note_time(text, len(text), numbers[-1])
@@ -160,15 +174,6 @@ class Scanner:
         if end and (stamp := STAMPED.match(text, text.rfind("\n", 0, end) + 1)):
             self._time = self._clock.seconds(stamp[0]) or self._time
             self._out.append(Tick(line, self._time))
-
-    def _waits(self, text: str, numbers: Sequence[int], index: int, time: float) -> None:
-        lines = numbers[index : index + text.count("\n")]
-        self._out.append(Waits(lines[0], time, text[1:], lines))
-        self._fold(lines[0], lines[-1], len(lines), "waits")
-
-    def _fold(self, first: int, last: int, count: int, kind: str) -> None:
-        if last - first + 1 == count:  # else another unit's lines lie between
-            self._out.append(Fold(first, 0.0, last, "dump" if kind == "dump" else "waits"))
 
     def _record_started(self) -> None:
         self._close_record()
@@ -219,7 +224,10 @@ class Scanner:
         body = Body(text + "\n" if at_end and not cut else text, record.last_line, at_end)
         self._out += record.rule.read(record.line, record.time, *record.groups, body)
         if record.numbers:
-            self._fold(record.line, record.last_line, 1 + sum(map(len, record.numbers)), "dump")
+            if record.last_line - record.line == sum(
+                map(len, record.numbers)
+            ):  # no other unit's lines between
+                self._out.append(Fold(record.line, 0.0, record.last_line, "dump"))
             if ": " in text:  # console text has landed in the dump, or follows it
                 lines = (line for numbers in record.numbers for line in numbers)
                 for line, row in zip(lines, text[1:].split("\n"), strict=True):

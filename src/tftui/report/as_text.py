@@ -9,6 +9,8 @@ from tftui.analysis.calls import http_totals
 from tftui.analysis.crashes import is_own_frame, short_file, short_function
 from tftui.analysis.diagnosis import Diagnosis
 from tftui.analysis.finding import Finding
+from tftui.analysis.graphs import summarise
+from tftui.analysis.steps import MINOR_GRAPHS
 from tftui.analysis.verdict import headline, summary, title
 from tftui.report.mask import mask
 from tftui.report.subject import Subject
@@ -141,11 +143,12 @@ def _http(diagnosis: Diagnosis) -> Iterator[str]:
 
 
 def _graphs(diagnosis: Diagnosis) -> Iterator[str]:
+    run = diagnosis.run
     parts = [
         f"{graph.name} {graph.vertices:,}/{graph.edges:,} in {counted(graph.steps, 'step')}"
         f"{'' if graph.complete else ' (incomplete)'}"
-        for graph in diagnosis.graphs
-        if graph.vertices is not None and graph.name not in ("init", "apply-check")
+        for graph in (summarise(run, graph) for graph in run.graphs if graph.name not in MINOR_GRAPHS)
+        if graph.vertices is not None
     ]
     if parts:
         yield f"Graphs (vertices/edges): {some(parts, 8)}"

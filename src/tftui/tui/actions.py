@@ -10,7 +10,7 @@ from tftui.tui import copying, layout
 from tftui.tui.pages.texts import call_messages, exchange_text, help_text
 from tftui.tui.panes.footer import Prompt
 from tftui.tui.panes.problems import key_of
-from tftui.tui.selection import Chain
+from tftui.tui.selection import Chain, home_graph
 from tftui.tui.session import Session
 
 if TYPE_CHECKING:
@@ -31,7 +31,8 @@ class Actions:
         """Whether the footer should spend room on it."""
         app, diagnosis = self._app, self._session.diagnosis
         if action == "back":
-            return bool(app.came_from or self._session.trail or app.zoomed)
+            stepping = self._session.selection.step is not None
+            return bool(app.came_from or self._session.trail or app.zoomed or stepping)
         if action in ("next_problem", "problems"):
             return bool(diagnosis.findings) and app.focus_name != "reader"
         if action in ("zoom_in", "pan_right"):
@@ -81,9 +82,7 @@ class Actions:
 
     def do_next_pane(self, step: int = 1) -> None:
         app = self._app
-        order = (
-            ("problems", "inspector") if app.panes["problems"].place and app.inspector.place else layout.MAIN
-        )
+        order = ("problems", "inspector") if app.problems.place and app.inspector.place else layout.MAIN
         index = order.index(app.focus_name) + step if app.focus_name in order else 0
         app.focus_on(order[index % len(order)])
 
@@ -110,10 +109,12 @@ class Actions:
         elif app.came_from:
             leaving = app.focus_name
             app.focus_on(app.came_from[-1])
+            if app.focus_name == "problems" and (row := app.problems.row) and row.selectable:
+                app.problems.chosen(row)
             if leaving == "problems" and self._session.selection.address:
                 self._session.select()
         elif self._session.selection.step is not None:
-            self._session.select(step=None)
+            self._session.select(graph=home_graph(self._session.diagnosis), step=None)
 
     def show_exchange(self, call: HttpCall) -> None:
         lines = [
@@ -126,8 +127,7 @@ class Actions:
             self._app.say(otherwise)
         else:
             self._session.select(address=address, step=None)
-            self._app.focus_on("tree")
-            self._app.focus_on("inspector")
+            self._app.focus_on("inspector", beside="tree")
 
     # The selection
 
@@ -174,6 +174,12 @@ class Actions:
             self._app.say("Select a resource, a variable or an output first.")
             return
 
+        if self._session.configuration_links is None and not (
+            self._session.links and self._session.links.direct
+        ):
+            self._app.say("This log has no graph, so it cannot tell. TF_LOG=TRACE records one.")
+            return
+
         def show(goal: str) -> None:
             self._session.drill(None, topic=Chain(start, goal))
             self._app.focus_on("inspector")
@@ -187,6 +193,8 @@ class Actions:
             return
         topic, keys = session.selection.topic, [key_of(finding) for finding in findings]
         here = keys.index(key_of(topic)) if isinstance(topic, Finding) and key_of(topic) in keys else None
+        if here is None and topic is None and session.following and findings[0].severity == "error":
+            here = 0  # the screen opened on it
         index = (0 if step > 0 else -1) if here is None else here + step
         finding = findings[index % len(findings)]
         session.select_finding(finding)
@@ -224,6 +232,9 @@ class Actions:
 
     def do_follow(self) -> None:
         session = self._session
+        if not (session.snapshot.live or session.snapshot.loading):
+            self._app.say("This log is not growing, so there is no live end to follow.")
+            return
         session.following = not session.following
         if session.following:
             session.go_home()

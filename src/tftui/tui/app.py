@@ -27,8 +27,6 @@ from tftui.tui.panes.timeline import Timeline
 from tftui.tui.panes.tree import Tree
 from tftui.tui.session import Session
 
-_OVER_THE_REST = ("log", "problems", "api", "reader", "picker")
-
 
 class Changed(Message):
     """Sent from other threads, with a snapshot or without."""
@@ -61,12 +59,13 @@ class Explorer(App[str], inherit_bindings=False):
         self.footer = Footer("footer", self)
         self.inspector = Inspector("inspector", self)
         self.log_view = LogView("log", self)
+        self.problems = Problems("problems", self)
         self.picker = Picker("picker", self)
         self.reader = Reader("reader", self)
         others = (
             Tree("tree", self),
             Timeline("timeline", self),
-            Problems("problems", self),
+            self.problems,
             ApiCalls("api", self),
         )
         panes = (*others, self.inspector, self.log_view, self.picker, self.reader)
@@ -175,21 +174,16 @@ class Explorer(App[str], inherit_bindings=False):
 
     # What panes and actions ask of the app
 
-    def focus_on(self, name: str) -> None:
-        if name == self.focus_name:
-            return
+    def focus_on(self, name: str, *, beside: str | None = None) -> None:
+        """`beside`: what shares the screen with the inspector, if that is to change."""
         if name in self.came_from:
             del self.came_from[self.came_from.index(name) :]
-        elif name in _OVER_THE_REST or (
-            name == "inspector" and self.focus_name in ("tree", "timeline", "problems")
-        ):
-            self.came_from.append(self.focus_name)
-        elif name == "inspector":
-            self.came_from, self._beside_inspector = ["tree"], "tree"
-        else:
+        elif name in ("tree", "timeline"):
             self.came_from = []
-        if name in ("tree", "timeline", "problems"):
-            self._beside_inspector = name
+        elif name != self.focus_name:
+            self.came_from.append(self.focus_name)
+        if name in ("tree", "timeline", "problems") or beside:
+            self._beside_inspector = beside or name
         self.focus_name = name
 
     def say(self, message: str) -> None:

@@ -49,9 +49,8 @@ def home(diagnosis: Diagnosis, *, live: bool = False) -> Selection:
     finding = next((f for f in diagnosis.findings if f.severity == "error" or f.kind == "stuck"), None)
     if finding:
         about_one = finding.addresses and finding.kind != "cycle"
-        return Selection(
-            run, graph, None, next(iter(finding.addresses), None), None if about_one else finding
-        )
+        address = next(iter(finding.addresses or finding.victims or diagnosis.having("running")), None)
+        return Selection(run, graph, None, address, None if about_one else finding)
     running = open_work(run, diagnosis.resources) if live and not diagnosis.is_over else []
     return Selection(run, graph, None, running[0].address if running else None)
 

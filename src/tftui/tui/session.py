@@ -8,9 +8,11 @@ from tftui.analysis.diagnosis import Diagnosis
 from tftui.analysis.finding import Finding
 from tftui.analysis.links import Links, configuration_graph, has_vertices
 from tftui.analysis.outline import Outline
+from tftui.analysis.relations import vertices_within
 from tftui.analysis.steps import MINOR_GRAPHS, changing_steps
 from tftui.ingest import Ingest
 from tftui.model.graph import Graph
+from tftui.text import duration
 from tftui.tui.loader import Snapshot
 from tftui.tui.selection import Selection, current_run, home
 
@@ -84,7 +86,7 @@ class Session:
     def links_with(self, address: str) -> Links | None:
         """The selected graph if it has the address, else the nearest graph that does."""
         links, selected = self.links, self.selection.graph
-        if links and (links.step is not None or links.resolve(address)):
+        if links and (links.step is not None or vertices_within(links, address)):
             return links
         graphs = [
             graph for graph in self.selection.run.graphs[:] if graph.name != "init" and has_vertices(graph)
@@ -106,6 +108,10 @@ class Session:
     def drift(self) -> float:
         """Seconds that have passed in a live run since its last line."""
         return time.monotonic() - self.snapshot.last_data if self.is_live else 0.0
+
+    def ticking(self, seconds: float | None) -> str:
+        """The time that something has been open: in whole seconds while it is counting."""
+        return duration(int((seconds or 0) + self.drift) if self.is_live else seconds or 0)
 
     def select(self, **changes: Any) -> None:
         self.following, self.trail = False, []

@@ -1,11 +1,12 @@
 """The building of graphs, and which graph and walk the log is in."""
 
 from tftui.model.address import address_of
-from tftui.model.graph import Graph, Listing, Step
+from tftui.model.graph import Graph, Step
 from tftui.model.run import Change, Run
 from tftui.model.walk import Walk
 from tftui.parse import events
 from tftui.parse.events import Event
+from tftui.parse.names import unquote
 
 _GRAPH_OF_WALK = {"destroy": "apply"}
 
@@ -75,12 +76,13 @@ class GraphRecorder:
 
     def references(self, event: events.References) -> None:
         if graph := self._graph_for_step(None, event):
-            graph.references[event.vertex] = Listing(event.line, event.listing)
+            graph.references.update(event.listings)
 
     def declared(self, event: events.Declared) -> None:
-        config = address_of(event.vertex).config
-        if config not in self._run.declared:
-            self._run.declared[config] = f"{event.file}:{event.number}"
+        declared = self._run.declared
+        for vertex, file, line in event.places:
+            if (config := address_of(vertex).config) not in declared:
+                declared[config] = f"{unquote(file)}:{line}"
 
     def instance_in_graph(self, event: events.InstanceInGraph) -> None:
         if self._building:
@@ -90,7 +92,9 @@ class GraphRecorder:
         if self.walk and self.walk.changes_things and event.address in self._run.changes:
             return
         before = self._run.changes.get(event.address)
-        if before is None or before.action != event.action:
+        if before is None or (
+            before.action != event.action and (not event.deposed or before.action == "no-op")
+        ):
             self._run.changes[event.address] = Change(event.action, event.line)
 
     def module_diff(self, event: events.ModuleDiff) -> None:

@@ -1,7 +1,7 @@
 """Messages from building a graph: announcements, steps, dumps and references."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from sys import intern
 
@@ -18,8 +18,8 @@ from tftui.parse.events import (
     StepFinished,
     StepStarted,
 )
-from tftui.parse.messages.rule import Body, Line, Record, Rule
-from tftui.parse.names import QUOTED, modern, unquote
+from tftui.parse.messages.rule import Body, Burst, Line, Record, Rule
+from tftui.parse.names import ADDRESS, QUOTED, modern, unquote
 
 _ACTIONS = {
     "NoOp": "no-op",
@@ -30,6 +30,11 @@ _ACTIONS = {
     "DESTROY/CREATE": "replace",
     "DESTROY": "delete",
 }
+_REFERENCES = re.compile(rf'\n[^"\n]*+(?:"({QUOTED})" references: \[(.*)\])?')
+_PLACE = re.compile(
+    rf'\n[^"\n]*+"({QUOTED})" \(\S++ config from '
+    r'(?:hcl\.Range\{Filename:"([^"\n]++)", Start:hcl\.Pos\{Line:(\d+),|((?:\w:)?[^:\n]++):(\d+),)'
+)
 _OLD_CHANGE = re.compile(r"^(CREATE|UPDATE|DESTROY|DESTROY/CREATE): (\S+)", re.MULTILINE)
 
 
@@ -73,13 +78,23 @@ def _module_diff(line: int, time: float, first: str, body: Body) -> Iterator[Eve
     yield ModuleDiff(line, time, {modern(name): action(word) for word, name in changes})
 
 
-def _planned(line: int, time: float, word: str, address: str) -> Event:
-    return ChangePlanned(line, time, intern(address), action(word))
+def _planned(line: int, time: float, word: str, address: str, deposed_key: str) -> Event:
+    return ChangePlanned(line, time, intern(address), action(word), deposed=bool(deposed_key.strip()))
 
 
-def _declared(line: int, time: float, vertex: str, *where: str | None) -> Event:
-    file, number = filter(None, where)
-    return Declared(line, time, unquote(vertex), unquote(file), number)
+def _references(lines: Sequence[int], time: float, text: str) -> Iterator[Event]:
+    found = zip(lines, _REFERENCES.findall(text), strict=True)
+    yield References(
+        lines[0], time, {unquote(vertex): (line, names) for line, (vertex, names) in found if vertex}
+    )
+
+
+def _declared(lines: Sequence[int], time: float, text: str) -> Iterator[Event]:
+    places = [
+        (unquote(vertex), file or old, line or old_line)
+        for vertex, file, line, old, old_line in _PLACE.findall(text)
+    ]
+    yield Declared(lines[0], time, places)
 
 
 def _step_rules(prefix: str) -> list[Rule]:
@@ -94,10 +109,7 @@ def _step_rules(prefix: str) -> list[Rule]:
 
 
 RULES: list[Rule] = [
-    Line(
-        rf'ReferenceTransformer: "({QUOTED})" references: \[(.*)\]',
-        lambda line, time, vertex, listing: References(line, time, unquote(vertex), listing),
-    ),
+    Burst('ReferenceTransformer: "', _references),
     *_step_rules(""),
     *_step_rules(r"\(graphTransformerMulti\) "),
     Record(r"Graph after step (\S+):", _unmarked_dump, "dump"),
@@ -110,18 +122,14 @@ RULES: list[Rule] = [
     ),
     Line(r"building graph for terraform dependencies", partial(GraphAnnounced, name="init")),
     Line(r"building apply graph to check", partial(GraphAnnounced, name="apply-check")),
-    Line(
-        rf'AttachResourceConfigTransformer: attaching to "({QUOTED})" \(\S++ config from '
-        r'(?:hcl\.Range\{Filename:"([^"\n]++)", Start:hcl\.Pos\{Line:(\d+),|((?:\w:)?[^:\n]++):(\d+),)',
-        _declared,
-    ),
+    Burst("AttachResourceConfigTransformer: attaching ", _declared),
     Line(
         rf'ProviderTransformer: "({QUOTED})" \(\*\w+\.Node(?:Applyable|Destroy\w*?)ResourceInstance\w*\) '
         r"needs (.+)",
         lambda line, time, vertex, provider: InstanceInGraph(line, time, unquote(vertex), intern(provider)),
     ),
-    Line(r"DiffTransformer: found (\w+) change for (.+)", _planned),
-    Line(r"writeChange: recorded (\w+) change for (.+)", _planned),
-    Line(r"EvalWriteDiff: recorded (\w+) change for (.+)", _planned),
+    Line(rf"DiffTransformer: found (\w+) change for ({ADDRESS})(.*)", _planned),
+    Line(rf"writeChange: recorded (\w+) change for ({ADDRESS})(.*)", _planned),
+    Line(rf"EvalWriteDiff: recorded (\w+) change for ({ADDRESS})(.*)", _planned),
     Record(r"DiffTransformer: Module: (.*)", _module_diff),
 ]

@@ -1,7 +1,7 @@
 """Messages from walking a graph: visits, skips, slots, provider calls and waits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from sys import intern
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from tftui.parse.events import (
     EvalExited,
     Event,
     Expanded,
+    Fold,
     LocalCallStarted,
     SlotTaken,
     Tainted,
@@ -23,13 +24,10 @@ from tftui.parse.events import (
     WalkStarted,
 )
 from tftui.parse.messages.building import action, graph_name
-from tftui.parse.messages.rule import Line, Rule
+from tftui.parse.messages.rule import Burst, Line, Rule
 from tftui.parse.names import ADDRESS, QUOTED, modern, module_of_scope, unquote
 
 _WAIT = re.compile(rf'({STAMP}) \S+ dag/walk: vertex "({QUOTED})"(?:,| is) waiting for:? "({QUOTED})"')
-
-# A long apply is mostly these lines, so a whole run of them is one match.
-WAITS = Line(r"dag/walk: vertex .*+(?:\n[^\[\n]{20,32}+\[(?:TRACE|DEBUG)\] dag/walk: vertex .*+)*", Waits)
 
 
 class Wait(NamedTuple):
@@ -44,6 +42,12 @@ def read_waits(waits: Waits) -> Iterator[Wait]:
     for line, text in zip(waits.lines, waits.text.split("\n"), strict=False):
         if wait := _WAIT.match(text):
             yield Wait(line, clock.seconds(wait[1]), unquote(wait[2]), unquote(wait[3]))
+
+
+def _waits(lines: Sequence[int], time: float, text: str) -> Iterator[Event]:
+    yield Waits(lines[0], time, text[1:], lines)
+    if lines[-1] - lines[0] + 1 == len(lines):  # else another unit's lines lie between
+        yield Fold(lines[0], 0.0, lines[-1], "waits")
 
 
 def _visit(line: int, time: float, vertex: str, kind: str | None, errors: str | None) -> Event:
@@ -67,7 +71,7 @@ def _read(line: int, time: float, address: str) -> Event:
 
 RULES: list[Rule] = [
     Line(rf'vertex "({QUOTED})": (?:starting visit \((.+)\)|visit complete(, with errors)?$)', _visit),
-    WAITS,
+    Burst("dag/walk: vertex ", _waits),
     Line(rf'dag/walk: upstream of "({QUOTED})" errored', _skipped, True),
     Line(rf'dag/walk: upstream errored, not walking "({QUOTED})"', _skipped, True),
     Line(r"Starting graph walk: walk(\w+)", lambda at, time, name: WalkStarted(at, time, graph_name(name))),

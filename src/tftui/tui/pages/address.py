@@ -41,7 +41,7 @@ def first_line(session: Session, address: str) -> int | None:
     if walk and (line := next(filter(None, map(walk.skipped.get, vertices)), walk.first_visits.get(address))):
         return line
     listings = (graph.references.get(vertex) for vertex in vertices) if graph else ()
-    return next((listing.line for listing in listings if listing), graph.line if graph else None)
+    return next((listing[0] for listing in listings if listing), graph.line if graph else None)
 
 
 def address_page(page: Page, address: str) -> None:
@@ -101,9 +101,9 @@ def address_page(page: Page, address: str) -> None:
 def _status(session: Session, state: str, resource: Resource | None) -> list[Span]:
     words = state
     if resource and state == "running":
-        words += f" for {duration(int((resource.seconds or 0) + session.drift))}"
+        words += f" for {session.ticking(resource.seconds)}"
     elif resource and state == "queued":
-        words = f"waiting for a slot for {duration(int(resource.queued + session.drift))}"
+        words = f"waiting for a slot for {session.ticking(resource.queued)}"
     elif resource and resource.seconds is not None and state in ("failed", "done"):
         words += f" {'after' if state == 'failed' else 'in'} {duration(resource.seconds)}"
     if resource and resource.inferred:
@@ -144,15 +144,19 @@ def _facts(page: Page, address: str, resource: Resource | None) -> None:
 
 
 def _blocker(page: Page, address: str) -> None:
-    blockage = page.session.diagnosis.blockage
-    if blockage is None or page.session.outline.state(address) not in ("blocked", "skipped"):
+    diagnosis, state = page.session.diagnosis, page.session.outline.state(address)
+    if state not in ("blocked", "skipped", "") or not diagnosis.failed:
         return
-    chain = blockage.chain(address)
+    chain = diagnosis.blockage.chain(address) if diagnosis.blockage else []
     if len(chain) > 1:
         page.heading("Blocked by the failure of")
-        page.link(chain[-1], "  → ", ("", page.session.diagnosis.failed.get(chain[-1])))
+        page.link(chain[-1], "  → ", ("", diagnosis.failed.get(chain[-1])))
         if chain[2:]:
             page.text("through " + " → ".join(chain[1:-1]), "dim", lead=("      ", ""), most=2)
+    elif state == "blocked":
+        page.heading("Never started, after the failure of", "the log cannot tell which blocked it")
+        for failed in list(diagnosis.failed)[:_MOST_BLOCKED]:
+            page.link(failed, "  → ")
 
 
 def _blocked(page: Page, address: str) -> None:
@@ -169,7 +173,7 @@ def _blocked(page: Page, address: str) -> None:
 
 
 def _time(node: Node) -> tuple[str, None]:
-    return duration(node.seconds) if node.seconds else "", None
+    return duration(node.seconds) if node.seconds and node.state != "running" else "", None
 
 
 def _children(page: Page, node: Node) -> None:
@@ -211,13 +215,22 @@ def _relations(page: Page, address: str) -> None:
         count = f"{len(direct):,}{f', {implied:,} implied' if implied else ''}" if direct else "nothing"
         page.heading(title, count)
         for relation in direct:
-            name = relation.edge[upstream] if session.plumbing else None
-            page.link(relation.address, arrow, partial(_origin, links, relation), name=name)
+            vertex = relation.edge[upstream]
+            name = vertex if session.plumbing or _is_half_of_a_replacement(session, vertex) else None
+            as_destroyed = _is_half_of_a_replacement(session, relation.edge[not upstream])
+            note = ("for its destroy half", None) if as_destroyed else partial(_origin, links, relation)
+            page.link(relation.address, arrow, note, name=name)
         if nearest := relations.nearest_resources(links, direct, upstream=upstream):
             page.heading("Nearest resources " + ("it waits for" if upstream else "that need it"))
             for relation in nearest:
                 via = f"via {address_of(relation.through or '').local}"
                 page.link(relation.address, arrow, (via, None))
+
+
+def _is_half_of_a_replacement(session: Session, vertex: str) -> bool:
+    """A replacement's destroy half waits the other way round, which would look like a cycle."""
+    resource = session.diagnosis.resources.get(address_of(vertex).text)
+    return resource is not None and resource.action != "delete" and "(destroy" in vertex
 
 
 def _origin(links: Links, relation: Relation) -> tuple[str, int | None]:
@@ -259,5 +272,5 @@ def chain_page(page: Page, chain: Chain) -> None:
                 relation = Relation(address_of(edge[1]).text, edge)
                 page.link(relation.address, "→ ", partial(_origin, links, relation), name=edge[1])
             return
-    where = f" in the {links.graph.name} graph" if links else ": this log has no graph"
+    where = f" in the {links.graph.name} graph" if links else ""
     page.text(f"Neither of {chain.start} and {chain.goal} waits for the other{where}.", "bold")

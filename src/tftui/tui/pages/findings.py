@@ -29,6 +29,8 @@ def in_brief(page: Page, finding: Finding, address: str) -> None:
     if finding.kind in ("error", "warning") and finding.detail:
         detail = finding.detail if page.tall else " ".join(finding.detail[:2000].split())
         page.text(detail, lead=_INDENT, most=12 if page.tall else 3)
+    elif finding.kind == "error" and page.session.diagnosis.lacks_detail(finding):
+        page.text("The detail goes only to the console: record with 2>&1 to keep it.", "dim", lead=_INDENT)
     for evidence in own[:2]:
         page.text(evidence.text.removeprefix(f"{address}: "), line=evidence.line, lead=_INDENT, most=2)
 
@@ -86,6 +88,10 @@ def in_full(page: Page, finding: Finding) -> None:
             page.link(address, "  ")
     if finding.frames:
         _stack(page, finding)
+    if finding.kind == "crash" and (running := page.session.diagnosis.having("running")):
+        page.heading("Open at the time")
+        for address in running:
+            page.link(address, "  ")
     if finding.victims:
         page.heading("Lost their plugin", "" if culprits else "the log cannot tell which was the cause")
         for address in finding.victims:

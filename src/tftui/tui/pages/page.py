@@ -48,9 +48,14 @@ class Page:
         most: int = 2000,
         target: Finding | None = None,
     ) -> None:
-        """Wrapped. `lead` goes before its first row, and the line's number after it."""
+        """Wrapped, and without its middle if it takes more than `most` rows. `lead` goes before it."""
         room = self.width - len(lead[0]) - (len(f" L{line}") if line else 0)
-        for index, part in enumerate(wrap(text, room, most)):
+        parts = wrap(text, room, most + 1)
+        if len(parts) > most > 1:  # an error's cause is at its end
+            parts[most - 1 :] = ["…" + " ".join(text[-1000:].split())[-(room - 1) :]]
+        elif len(parts) > most:
+            parts = wrap(text, room, most)
+        for index, part in enumerate(parts):
             first = not index
             shown = Line(
                 [lead if first else (" " * len(lead[0]), "")],
@@ -87,7 +92,7 @@ class Page:
             shown = name or address
             if module and address_of(shown).module == module:
                 shown = shown[len(module) + 1 :]
-            right = [(words, "dim"), (f"{state:>9}" if state else "", state_style(state))]
+            right = [(words, "dim"), (f" {state:>8}" if state else "", state_style(state))]
             return Line([(lead, "dim"), glyph(state)], (short_provider(shown), ""), right=right)
 
         row = Link(draw, (self._section, name or address), target=address)

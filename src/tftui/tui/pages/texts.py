@@ -43,6 +43,10 @@ def record_lines(ingest: Ingest, line: int) -> range:
         return bool(display.shown(ingest.lines.line(number)[:2000], ingest.parser.unwrapper.wrappers).time)
 
     first = next((n for n in range(line, max(0, line - 200), -1) if starts_record(n)), line)
+    if not ingest.lines.line(line)[:1].isspace() and not any(
+        f.first <= line <= f.last for f in ingest.log.folds
+    ):
+        first = line  # console text, or a record's own first line
     stop = min(ingest.lines.count, line + 2000) + 1
     return range(first, next((n for n in range(line + 1, stop) if starts_record(n)), stop))
 

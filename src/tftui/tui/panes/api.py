@@ -112,7 +112,11 @@ class ApiCalls(ListPane):
         )
 
     def why_empty(self) -> str:
-        return "No provider logged an HTTP call in this run. Those that can need TF_LOG=DEBUG or TRACE."
+        detailed = self.session.diagnosis.run.plugin_starts or any(
+            g.announced for g in self.session.diagnosis.run.graphs
+        )
+        advice = "" if detailed else " Those that can need TF_LOG=DEBUG or TRACE."
+        return f"No provider logged an HTTP call in this run.{advice}"
 
     def _call(self) -> HttpCall | None:
         return (

@@ -7,6 +7,7 @@ from tftui.tui import keys
 from tftui.tui.line import Line, Span, fit, width_of
 from tftui.tui.palette import ACCENT
 from tftui.tui.panes.canvas import Canvas
+from tftui.tui.panes.pane import ListPane
 
 _ALWAYS = ("help", "quit")
 
@@ -49,6 +50,9 @@ class Footer(Canvas):
         usable = [
             key for key in keys.hints(self.explorer.focus_name) if self.explorer.actions.is_useful(key.action)
         ]
+        pane = self.explorer.panes[self.explorer.focus_name]
+        if isinstance(pane, ListPane) and not pane.rows:
+            usable = [key for key in usable if key.where == keys.ANYWHERE]
         last = [span for key in usable if key.action in _ALWAYS for span in _hint(key)]
         spans: list[Span] = []
         for key in usable:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from tftui.analysis import verdict
 from tftui.analysis.timing import short_provider
 from tftui.model.address import address_of
-from tftui.text import duration, gist
+from tftui.text import duration
 from tftui.tui.line import Line, Span, fit, width_of
 from tftui.tui.palette import ACCENT, OUTCOMES, state_style
 from tftui.tui.panes.canvas import Canvas
@@ -60,17 +60,22 @@ class Header(Canvas):
         if session.is_live or snapshot.loading:
             return self._progress()
         what, consequences = _verdict(diagnosis)
-        what = gist(what)
         tail: list[Span] = [(" · ".join(consequences), "")] if consequences else []
         if len(what) + sum(len(text) + 3 for text, _ in tail) < self.place.width - 1:
             return Line(after=[(f" {what}", "bold"), *((f" · {text}", style) for text, style in tail)])
-        return Line(after=[(f" {self._briefly(what)}", "bold")], right=[("· ", ""), *tail] if tail else [])
+        room = self.place.width - width_of(tail) - 6
+        return Line(
+            after=[(f" {self._briefly(what, room)}", "bold")], right=[("· ", ""), *tail] if tail else []
+        )
 
-    def _briefly(self, what: str) -> str:
+    def _briefly(self, what: str, room: int) -> str:
         """The error matters more than the module path, which the tree and the inspector both show."""
         for finding in self.session.diagnosis.findings[:1]:
-            for address in finding.addresses[:1]:
-                return what.replace(short_provider(address), short_provider(address_of(address).local), 1)
+            for address in map(short_provider, finding.addresses[:1]):
+                width = room - (len(what) - len(address))
+                local = address_of(address).local
+                brief = "…" + address[-(width - 1) :] if width > len(local) + 3 else local
+                return what.replace(address, brief, 1) if len(brief) < len(address) else what
         return what
 
     def _progress(self) -> Line:

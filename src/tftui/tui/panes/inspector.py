@@ -68,16 +68,21 @@ class Inspector(ListPane):
             chosen.topic in ("step", "graph") and (chosen.graph, chosen.step),
         )
         if about != self._about:
-            self._about, self.top, self._cursor_moved = about, 0, False
-            if not self.go_to(self._return_to):
-                in_view = list(enumerate(self.rows[: self.rows_high]))
-                links = (i for i, row in in_view if isinstance(row, Link) and isinstance(row.target, str))
-                self.cursor = next(links, 0)
+            self._about, self.top = about, 0
+            self._cursor_moved = self.go_to(self._return_to)
             self._return_to = None
+        if not self._cursor_moved:
+            self.top, self.cursor = 0, self._likeliest_row()
+
+    def _likeliest_row(self) -> int:
+        """Where Enter should lead: to the address's own error, or else along its first link."""
+        for index, row in enumerate(self.rows[: self.rows_high]):
+            target = row.target if isinstance(row, Link) else None
+            if isinstance(target, str) or (isinstance(target, Finding) and target.severity == "error"):
+                return index
+        return 0
 
     def visible_lines(self) -> tuple[list[Line], int | None]:
-        if not self.is_focused and self.top == 0 and self.cursor >= self.rows_high:
-            self.cursor = 0
         lines, cursor = super().visible_lines()
         return lines, cursor if self.is_focused else None
 
@@ -90,9 +95,8 @@ class Inspector(ListPane):
         if graph and graph.steps:
             note += f" · step {len(graph.steps) if step is None else step + 1}/{len(graph.steps)}"
         below = len(self.rows) - self.top - self.rows_high
-        return caption, " · ".join(
-            filter(None, (f"{below:,} more below" if below > 0 else "", "" if crumbs else note))
-        )
+        more = f"{below:,} more below" if below > 0 else f"{self.top:,} more above" if self.top else ""
+        return caption, " · ".join(filter(None, (more, "" if crumbs else note)))
 
     def chosen(self, row: Row) -> None:
         self.session.following = False
@@ -119,7 +123,7 @@ class Inspector(ListPane):
             self.session.drill(row.key, address=row.target)
 
     def step_back(self) -> None:
-        self._return_to = self.session.back()
+        self._return_to, self._about = self.session.back(), None
 
 
 def _crumb(selection: Selection) -> str:

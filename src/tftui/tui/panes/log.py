@@ -10,7 +10,7 @@ from tftui.parse import display
 from tftui.parse.envelope import LEVELS
 from tftui.text import counted
 from tftui.tui import palette
-from tftui.tui.line import Line, Span, text_line
+from tftui.tui.line import Line, Span, text_line, width_of
 from tftui.tui.logview.filters import Scope, filter_finder, subject_of
 from tftui.tui.logview.scans import Finder, Scan, pattern_finder, text_finder
 from tftui.tui.logview.visible import Visible
@@ -120,12 +120,12 @@ class LogView(Pane):
         lead.append((f"{shown.source[:20]} " if shown.source else "", palette.ACCENT))
         alarming = shown.level in ("WARN", "ERROR")
         first, more, _ = shown.message.partition("\n")
-        message, fields = (
-            first[self._shift :],
-            (" ↵" if more else "") + shown.fields[max(0, self._shift - len(first)) :],
-        )
+        shift = self._shift or (self._shift_to_match(first + shown.fields, width_of(lead)) if matched else 0)
+        fields = " ↵" * bool(more) + shown.fields[max(0, shift - len(first)) :]
+        style = palette.LEVELS[shown.level].removeprefix("bold ") if alarming else ""
         after = [
-            *self._marked(message, palette.LEVELS[shown.level].removeprefix("bold ") if alarming else ""),
+            ("…" * bool(shift), "dim"),
+            *self._marked(first[shift:], style),
             *self._marked(fields, "dim"),
         ]
         right: list[Span] = []
@@ -139,6 +139,10 @@ class LogView(Pane):
                 )
             ]
         return Line(lead, after=after, right=right)
+
+    def _shift_to_match(self, text: str, indent: int) -> int:
+        at = text.lower().find(self._query.lower())
+        return at - 12 if at > 12 and indent + at + len(self._query) >= self.text_width else 0
 
     def _marked(self, text: str, style: str) -> list[Span]:
         text = text[: self.text_width]

@@ -190,6 +190,10 @@ class ListPane(Pane):
     def do_last(self) -> None:
         self.move(len(self.rows))
 
+    def make_room_below(self) -> None:
+        """So that what the cursor's row has just unfolded can be seen."""
+        self.top = max(self.top, self.cursor - self.rows_high // 2)
+
     def click_row(self, row: int) -> None:
         if self.top + row < len(self.rows):
             self.cursor = self.top + row

@@ -5,8 +5,7 @@ from collections.abc import Hashable
 from tftui.analysis.finding import Finding
 from tftui.analysis.timing import short_provider
 from tftui.analysis.verdict import headline
-from tftui.model.address import address_of
-from tftui.text import counted, one_line
+from tftui.text import counted, gist, one_line
 from tftui.tui.line import Line, shorten, text_line, wrap
 from tftui.tui.pages.overview import notes
 from tftui.tui.pages.page import Page
@@ -51,12 +50,17 @@ class Problems(ListPane):
         finding = row.item
         if not isinstance(finding, Finding):
             return super().draw(row)
-        text = headline(finding) if finding.kind in ("crash", "cycle") else one_line(finding.message, 400)
+        text = (
+            headline(finding) if finding.kind in ("crash", "cycle") else one_line(gist(finding.message), 400)
+        )
         where = counted(len(finding.addresses), "instance") if finding.addresses[1:] else ""
         if finding.kind in ("cycle", "stuck"):
             where = ""
         elif finding.addresses and (not where or finding.kind == "crash"):
-            where = shorten(short_provider(address_of(finding.addresses[0]).local), self.text_width // 3)
+            where = shorten(
+                short_provider(finding.addresses[0]),
+                max(self.text_width // 3, self.text_width - len(text) - 18),
+            )
         kind = f"{finding.kind:<{self._kind_width}} "
         return Line(
             [severity(finding), (kind, "dim")], after=[(text, "")], right=[(where, "dim")] if where else []
@@ -72,6 +76,6 @@ class Problems(ListPane):
     def do_open(self) -> None:
         if self.row and isinstance(finding := self.row.item, Finding):
             if finding.addresses and finding.kind != "cycle":
-                self.session.select(address=finding.addresses[0])
-                self.explorer.focus_on("tree")
-            self.explorer.focus_on("inspector")
+                self.explorer.actions.inspect(finding.addresses[0], "")
+            else:
+                self.explorer.focus_on("inspector")

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from tftui.parse.events import Stage
 from tftui.tui.line import Line
 from tftui.tui.panes.pane import ListPane, Row
 from tftui.tui.timeline.runs import RunRows
@@ -48,7 +49,7 @@ class Timeline(ListPane):
             if not any(self.go_to(key) for key in keys) and (
                 self.session.following or chosen.graph not in self._shown
             ):
-                self.go_to(("graph", chosen.graph))
+                self.go_to(("graph", chosen.graph) if chosen.graph else ("run", chosen.run))
             self._shown = where
 
     def build(self) -> list[Row]:
@@ -66,10 +67,18 @@ class Timeline(ListPane):
         return " ".join(notes), self.position()
 
     def why_empty(self) -> str:
+        diagnosis = self.session.diagnosis
+        if diagnosis.live:
+            return "No graphs yet."
+        stopped = (
+            diagnosis.run.has_banner
+            and diagnosis.outcome != "succeeded"
+            and Stage.PLANNING not in diagnosis.run.stages
+        )
         return (
-            "No graphs yet."
-            if self.session.diagnosis.live
-            else "This run has no graphs or timed work. TF_LOG=TRACE records them."
+            "The run stopped before it built a graph."
+            if stopped
+            else "This log has no graphs. TF_LOG=TRACE records them."
         )
 
     # Keys
@@ -89,6 +98,7 @@ class Timeline(ListPane):
         if self.row and self.row.item.folds:
             self._view.open[self.row.key] = not self._view.is_open(self.row.key)
             self.chosen(self.row)
+            self.make_room_below()
         elif self.row and self.row.selectable:
             self.chosen(self.row)
             self.explorer.focus_on("inspector")

@@ -96,12 +96,9 @@ class Tree(ListPane):
         behind = self._behind.get(item.address) or self._behind.get(address_of(item.address).config)
         right = [
             (f"{behind:,} wait · " if behind else "", "dim"),
-            (self._ticking(item.seconds), state_style("running")),
+            (self.session.ticking(item.seconds), state_style("running")),
         ]
         return Line([("  ", ""), glyph("running")], (short_provider(item.address), "bold"), right=right)
-
-    def _ticking(self, seconds: float | None) -> str:
-        return duration(int((seconds or 0) + self.session.drift))
 
     def _status(self, node: Node) -> list[Span]:
         style = state_style(node.state)
@@ -113,7 +110,7 @@ class Tree(ListPane):
             to_do = resource and resource.action and node.state == "planned"
             spans.append((f"to {resource.action}" if resource and to_do else node.state, style))
         if node.state == "running" and not node.children and self.session.is_live:
-            spans.append((f" {self._ticking(node.seconds)}", style))
+            spans.append((f" {self.session.ticking(node.seconds)}", style))
         elif (
             node.seconds is not None
             and not (node.children and spans)
@@ -144,6 +141,7 @@ class Tree(ListPane):
         node = self._node()
         if node and node.children:
             self._open ^= {node.key}
+            self.make_room_below()
             self.session.following = False
         elif self.row:
             self.chosen(self.row)

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from tftui.analysis.timing import WalkTiming
 from tftui.analysis.work import Work
-from tftui.model.address import address_of
+from tftui.model.address import address_of, module_path
 from tftui.text import counted, duration
 from tftui.tui.line import Line, Span
 from tftui.tui.palette import glyph, state_style
@@ -24,13 +24,17 @@ class WalkRows:
         self._selects = {"graph": walk.graph, "step": None}
         self._critical = set(walk.critical)
         self._slot_verdict = walk.slot_verdict
+        self._only_destroys = all(work.action == "delete" for work in walk.work)
         self._has_open_work = any(work.is_open for work in walk.work)
 
     def rows(self, parent: Hashable) -> Iterator[Row]:
         view, walk, graph = self._view, self._walk, self._walk.graph
         depth = int(parent is not None)
         selects = {**self._selects, "topic": "graph" if graph else "run"}
-        status = [(counted(len(walk.work), "resource"), "dim"), (f" {duration(walk.seconds):>5}", "")]
+        status = [
+            (counted(len({work.address for work in walk.work}), "resource"), "dim"),
+            (f" {duration(walk.seconds):>5}", ""),
+        ]
         line = graph.walk.line if graph and graph.walk else None
         yield view.fold(self._key, parent, depth, "walk", lambda: status, selects, line)
         if not view.is_open(self._key):
@@ -106,16 +110,21 @@ class WalkRows:
 
     def _name(self, work: Work) -> str:
         """In a narrow pane, the least that tells it from the others."""
+        address = address_of(work.vertex)
         if self._view.width >= WIDE:
             return work.vertex
-        address = address_of(work.vertex)
         name = address.local.partition(".")[2]
         namesakes = self._namesakes[name]
         if len(set(namesakes.values())) > 1:
             name = address.local
         elif len(namesakes) > 1:
-            name = f"{address.module.rpartition('module.')[2]}.{name}".lstrip(".")
-        return f"{name} {address.suffix}".strip()
+            # Only the parts of its module path that the others do not share.
+            shared = set.intersection(
+                *(set(module_path(address_of(other).module)) for other in list(namesakes)[:50])
+            )
+            own = [call.removeprefix("module.") for call in module_path(address.module) if call not in shared]
+            name = ".".join([*(call.partition("[")[2].strip('"]') or call for call in own), name])
+        return f"-{name}" if "(destroy" in address.suffix and not self._only_destroys else name
 
     @cached_property
     def _namesakes(self) -> dict[str, dict[str, str]]:
