@@ -94,7 +94,7 @@ def test_the_vertices_of_a_graph(report: Reporter, monkeypatch: pytest.MonkeyPat
 
 
 def test_the_visits_of_a_walk(report: Reporter, monkeypatch: pytest.MonkeyPatch) -> None:
-    monkeypatch.setattr(limits, "VERTICES", 5)
+    monkeypatch.setattr(limits, "VERTICES", 2 * 5)
     pen = Pen().walk()
     for index in range(20):
         pen.create(f"acme_vm.a[{index}]")

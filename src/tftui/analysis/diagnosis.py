@@ -11,7 +11,7 @@ from tftui.analysis.failures import Failure, error_findings, failures
 from tftui.analysis.finding import Finding
 from tftui.analysis.graphs import GraphSummary
 from tftui.analysis.links import Links
-from tftui.analysis.resources import Circumstances, Status, resources
+from tftui.analysis.resources import Circumstances, Resource, Status, resources
 from tftui.analysis.timing import WalkTiming
 from tftui.analysis.work import WorkIndex
 from tftui.model.address import address_of
@@ -47,7 +47,8 @@ class Diagnosis:
         self.findings = self._what_stopped_it()
         self.outcome = self._outcome()
         self.work.end_at_failures({f.address: (f.line, f.time) for f in self.failures if f.address})
-        self.resources = resources(run, self.work, self._circumstances())
+        before = earlier.resources if earlier and live else {}
+        self.resources: dict[str, Resource] = resources(run, self.work, self._circumstances(), before)
         self.counts: Counter[Status] = Counter(resource.status for resource in self.resources.values())
         self.calls = calls(run, self.work, self.failures)
         self.findings += self._what_else()

@@ -29,6 +29,7 @@ class Resource:
     inferred: bool = False
     declared: str | None = None
     tainted: bool = False
+    stretches: int = 0  # of work
 
 
 @dataclass
@@ -46,7 +47,10 @@ def names_instance(address: Address) -> bool:
     return address.kind == "resource" and not address.suffix.startswith(_NOT_AN_INSTANCE)
 
 
-def resources(run: Run, index: WorkIndex, known: Circumstances) -> dict[str, Resource]:
+def resources(
+    run: Run, index: WorkIndex, known: Circumstances, earlier: dict[str, Resource]
+) -> dict[str, Resource]:
+    """`earlier`: the result a moment ago in a live run, most of which still holds."""
     judge = _Judge(run, index, known)
     mentions: dict[str, int] = {}
     for address, work in index.by_address.items():
@@ -70,7 +74,7 @@ def resources(run: Run, index: WorkIndex, known: Circumstances) -> dict[str, Res
     for address, line in known.failed.items():
         mentions.setdefault(address, line)
     instances_only = sorted(item for item in mentions.items() if address_of(item[0]).kind == "resource")
-    return {address: judge.resource(address, line) for address, line in instances_only}
+    return {a: judge.still_done(earlier.get(a)) or judge.resource(a, line) for a, line in instances_only}
 
 
 def _skipped(run: Run, instances_of: dict[str, list[str]]) -> Iterator[tuple[str, int]]:
@@ -118,13 +122,20 @@ class _Judge:
         started = [visit.vertex for visit in self._apply.walk.visits[:] if visit.action != "delete"]
         return links.upstream(started)
 
+    def still_done(self, before: Resource | None) -> Resource | None:
+        if before is None or before.status != "done" or before.inferred or self._known.ended:
+            return None
+        address = before.address
+        troubled = address in self._known.failed or address in self.skipped or address in self._run.tainted
+        return None if troubled or before.stretches != len(self._index.by_address[address]) else before
+
     def resource(self, address: str, line: int) -> Resource:
         run, now = self._run, self._index.now
         all_work = self._index.by_address.get(address, [])
         latest = [work for work in all_work if work.walk is all_work[-1].walk]
         resource = Resource(address, "unknown", line, self._action(address, latest))
         resource.declared = run.declared.get(address_of(address).config)
-        resource.tainted = address in run.tainted
+        resource.tainted, resource.stretches = address in run.tainted, len(all_work)
         resource.started = any(work.called for work in latest)
         self._set_status(resource, latest)
 

@@ -61,7 +61,10 @@ _STAGE_BY_GROUP = dict(enumerate(_STAGES, 1))
 VERSION = re.compile(r"(Terraform|OpenTofu) v(\d+\.\d+\.\d\S*)$")
 _PLUGIN_STACK = re.compile(r"Stack trace from the (\S+) plugin:")
 # Colour codes that lost their escape character in a copy, or had it spelled out.
-_SPELLED_COLOUR = re.compile(r"(?:\^\[|[␛←\ufffd?]|\\e|\\033|\\u001b|\\x1b|ESC)?\[\d{1,2}(?:;\d{1,3}){0,4}m")
+_SPELLED_COLOUR = re.compile(
+    r"(?:\^\[|[␛←\ufffd?]|\\e|\\033|\\u001b|\\x1b|ESC)?\[\d{1,2}(?:;\d{1,3}){0,4}m"
+    r"(?!\d\d?s elapsed)"  # as in `[1m10s elapsed]`
+)
 _CI_COMMAND = re.compile(r"##\[\w+\]|::\w+::")
 
 

@@ -11,9 +11,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tftui.analysis.diagnosis import Diagnosis
+from tftui.analysis.steps import changing_steps, step_change
 from tftui.ingest import Ingest
 from tftui.limits import BadInput
 from tftui.model.run import Run
+from tftui.tui.selection import current_run, home_graph
 
 _POLL = 0.03
 _QUIET = 1.0  # seconds without data after which the file is polled less often
@@ -21,6 +23,7 @@ _BURST = 1.0  # snapshots take at most half of the time, but may run this many s
 _READ_BEFORE_THE_SCREEN = 3 << 20
 _RECENT = 60.0  # with -f, a file written this lately is taken to be growing
 _GIVEN_UP = 900.0  # a file silent for this long is no longer live
+_FREEZE_EVERY = 20_000  # lines
 _KEY_GRACE = 0.03
 
 
@@ -52,6 +55,7 @@ class Loader:
         self._growing = False
         self._last_data = time.monotonic()
         self._last_key = 0.0
+        self._frozen_at = 0
         self._error: str | None = None
 
     def prime(self) -> Snapshot:
@@ -97,8 +101,8 @@ class Loader:
     def _read(self, deliver: Callable[[Snapshot], object]) -> None:
         ingest, source = self.ingest, self.ingest.source
         unseen, shown = False, (self._is_live, source.notice)
-        # When the time spent on snapshots will have been made up for.
-        paid_at = time.monotonic() + (0 if self._caught_up else _BURST + 0.2)
+        paid_at = time.monotonic()  # when the time spent on snapshots will have been made up for
+        next_progress = paid_at + 0.2
         while not self._stopped.is_set():
             self._yield_to_keys()
             writer_gone = source.writer_alive is False
@@ -113,7 +117,7 @@ class Loader:
                 return
             started = time.monotonic()
             behind = more and (not self._caught_up or (source.fraction_read or 1) < 1)
-            due = started >= paid_at - _BURST or not (more or self._caught_up)
+            due = started >= (next_progress if more else paid_at - _BURST)
             # With `more` and not `behind`, the next read tells whether that was all.
             if due and more == behind and (unseen or shown != (self._is_live, source.notice)):
                 if not more:
@@ -121,7 +125,7 @@ class Loader:
                 unseen, shown = more, (self._is_live, source.notice)
                 self._send(deliver, loading=more)
                 cost = time.monotonic() - started
-                paid_at = started + _BURST + max(0.3, 8 * cost) if more else max(paid_at, started) + 2 * cost
+                paid_at, next_progress = max(paid_at, started) + 2 * cost, started + max(0.3, 8 * cost)
             if not more:
                 ingest.follow()
                 self._stopped.wait(_POLL if started - self._last_data < _QUIET else 2 * _POLL)
@@ -141,11 +145,19 @@ class Loader:
             gc.freeze()  # or the collector would stall the screen to walk the whole model
 
     def _send(self, deliver: Callable[[Snapshot], object], *, loading: bool) -> None:
-        if loading:
+        if loading or self.ingest.lines.count > self._frozen_at + _FREEZE_EVERY:
+            self._frozen_at = self.ingest.lines.count
             gc.freeze()
         snapshot = self._snapshot(loading=loading)
         self.prepare(snapshot)
         deliver(snapshot)
+        # With nothing more to read, read the dumps that the first keys are likely to need.
+        graph = None if loading or snapshot.live else home_graph(current_run(snapshot.diagnoses))
+        if graph:
+            for index in reversed(changing_steps(graph)):
+                self._yield_to_keys()
+                step_change(graph, index)
+            gc.freeze()
 
     @property
     def _is_live(self) -> bool:

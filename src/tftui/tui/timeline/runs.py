@@ -70,13 +70,11 @@ class RunRows:
         run = diagnosis.run
         later = next((other.time for other in run.graphs if other.line > graph.line), run.end)
         flaw = "cycle" if graph.rejected else ""
-        if (
-            any(step.dump and (step.dump.headless or step.dump.cut) for step in graph.steps[:])
-            or not graph.walk
-        ):
-            flaw = flaw or (
-                "torn" if is_torn(graph) else "" if diagnosis.live or is_complete(run, graph) else "cut"
-            )
+        flawed = any(step.dump and (step.dump.headless or step.dump.cut) for step in graph.steps[:])
+        if not flaw and (
+            flawed or (graph is run.graphs[-1] and not graph.walk)
+        ):  # else its dumps need no reading
+            flaw = "torn" if is_torn(graph) else "" if diagnosis.live or is_complete(run, graph) else "cut"
         steps = counted(len(graph.steps), "step") if graph.steps else ""
         took = duration(max(0.0, later - graph.time)) if graph.time else ""
         return [

@@ -1,5 +1,6 @@
 """A walk as a Gantt chart, and its critical path."""
 
+import weakref
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property, partial
@@ -58,12 +59,17 @@ class WalkRows:
 
     @cached_property
     def _by_start(self) -> list[Row]:
+        me = weakref.proxy(self)  # a cycle would keep each diagnosis of a live run until a full collection
         rows, seen = [], set()
         for work in sorted(self._walk.work, key=lambda w: self._walk.end + 1 if w.began is None else w.began):
             selects = {**self._selects, "address": work.address}
             key = "bar", self._walk.graph, work.line if work.address in seen else work.address
             rows.append(
-                Row(Entry(partial(self._bar, work), selects, self._key, work=work), key, work.began_line)
+                Row(
+                    Entry(partial(WalkRows._bar, me, work), selects, self._key, work=work),
+                    key,
+                    work.began_line,
+                )
             )
             seen.add(work.address)
         return rows
