@@ -1,6 +1,5 @@
 """Drives source, parser and model: the one loop behind both the explorer and the commands."""
 
-import gc
 from collections.abc import Callable
 
 from tftui import limits
@@ -59,14 +58,9 @@ class Ingest:
 
     def read_all(self, on_progress: Callable[[], None] = lambda: None) -> "Ingest":
         """Read to the end, and refuse what is no log."""
-        gc.disable()  # the model is millions of small objects with no garbage among them
-        try:
-            while self.step():
-                on_progress()
-            self.finish()
-        finally:
-            gc.freeze()
-            gc.enable()
+        while self.step():
+            on_progress()
+        self.finish()
         self.require_log()
         return self
 

@@ -128,7 +128,7 @@ class Loader:
                 paid_at, next_progress = max(paid_at, started) + 2 * cost, started + max(0.3, 8 * cost)
             if not more:
                 ingest.follow()
-                self._stopped.wait(_POLL if started - self._last_data < _QUIET else 2 * _POLL)
+                self._stopped.wait(_POLL if started - self._last_data < _QUIET else 3 * _POLL)
 
     def _yield_to_keys(self) -> None:
         if (pause := self._last_key + _KEY_GRACE - time.monotonic()) > 0:
