@@ -16,6 +16,7 @@ import pytest
 from support import EXAMPLE_NAMES, FIXTURE_NAMES, Exit, Pen, log_bytes, log_path, report
 
 from tftui import __version__
+from tftui.cli import main
 
 Run = Callable[..., Exit]
 Save = Callable[[object], Path]
@@ -378,3 +379,9 @@ def test_mermaid_keeps_log_text_as_text(tftui: Run, saved: Save) -> None:
 
 def test_json_spells_names_as_the_log_does(tftui: Run, saved: Save) -> None:
     assert graph(tftui, saved(Pen().walk(edges={ODD: ["var.b"]})))["edges"] == [[ODD, "var.b"]]
+
+
+@pytest.mark.parametrize("command", ["report", "redact"])
+def test_progress_is_only_for_a_terminal(command: str, capfd: pytest.CaptureFixture[str]) -> None:
+    assert main([command, str(log_path("slow"))]) == 0
+    assert "Reading" not in capfd.readouterr().err

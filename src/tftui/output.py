@@ -52,6 +52,8 @@ class Progress:
         return time.monotonic() >= self._next
 
     def show(self, name: str, fraction: float | None, length: int) -> None:
+        if not self.is_due:
+            return
         self._next, self._shown = time.monotonic() + 0.2, True
         amount = f"{length / 1e6:.0f} MB" if fraction is None else f"{fraction:.0%}"
         print(f"\rReading {harmless(name)[-50:]}: {amount}\x1b[K", end="", file=sys.stderr, flush=True)

@@ -79,15 +79,17 @@ class Tree(ListPane):
         indent = " " * min(depth * 2, self.text_width // 3)
         arrow = ("▾ " if node.key in self._open else "▸ ") if node.children else "  "
         name: Span = (short_provider(node.label), "dim" if node.is_group else "bold" if node.children else "")
+        status = self._status(node)
         count = [(f" ({len(node.children):,})", "dim")] if node.is_group else []
         if node.key not in self._open and (
             inner := sum(c.label.startswith("module.") for c in node.children)
         ):
             count = (
-                [(f" +{counted(inner, 'module')}", "dim")] if self.text_width > len(node.label) + 26 else []
+                [(f" +{counted(inner, 'module')}", "dim")]
+                if self.text_width > len(indent + node.label) + width_of(status) + 16
+                else []
             )
         mark = glyph("" if node.is_group and node.state == "done" else node.state)
-        status = self._status(node)
         if status[1:] and len(indent + name[0]) + width_of(status) + 5 > self.text_width:
             status = status[1:]  # the inspector has the word, and the name matters more
         return Line([(indent + arrow, "dim"), mark], name, count, status, keep_after=True)

@@ -68,7 +68,8 @@ class RunRows:
 
     def _graph_status(self, diagnosis: Diagnosis, graph: Graph) -> list[Span]:
         run = diagnosis.run
-        later = next((other.time for other in run.graphs if other.line > graph.line), run.end)
+        now = run.end + int(self._view.session.drift)
+        later = next((other.time for other in run.graphs if other.line > graph.line), now)
         flaw = "cycle" if graph.rejected else ""
         flawed = any(step.dump and (step.dump.headless or step.dump.cut) for step in graph.steps[:])
         if not flaw and (

@@ -23,6 +23,7 @@ class WalkRows:
         self._view, self._walk = view, walk
         self._key = "walk", walk.graph
         self._selects = {"graph": walk.graph, "step": None}
+        self._resources = len({work.address for work in walk.work})
         self._critical = set(walk.critical)
         self._slot_verdict = walk.slot_verdict
         self._only_destroys = all(work.action == "delete" for work in walk.work)
@@ -32,12 +33,8 @@ class WalkRows:
         view, walk, graph = self._view, self._walk, self._walk.graph
         depth = int(parent is not None)
         selects = {**self._selects, "topic": "graph" if graph else "run"}
-        status = [
-            (counted(len({work.address for work in walk.work}), "resource"), "dim"),
-            (f" {duration(walk.seconds):>5}", ""),
-        ]
         line = graph.walk.line if graph and graph.walk else None
-        yield view.fold(self._key, parent, depth, "walk", lambda: status, selects, line)
+        yield view.fold(self._key, parent, depth, "walk", self._status, selects, line)
         if not view.is_open(self._key):
             return
         if view.width >= ROOMY:
@@ -49,6 +46,10 @@ class WalkRows:
             for work in walk.critical if view.is_open(key) else ():
                 entry = Entry(partial(self._link, work), {**self._selects, "address": work.address}, key)
                 yield Row(entry, ("link", work.line), work.began_line)
+
+    def _status(self) -> list[Span]:
+        seconds = self._walk.seconds + (int(self._view.session.drift) if self._has_open_work else 0)
+        return [(counted(self._resources, "resource"), "dim"), (f" {duration(seconds):>5}", "")]
 
     def _above_the_bars(self) -> Iterator[Row]:
         if self._slot_verdict:
