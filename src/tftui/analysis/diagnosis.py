@@ -120,7 +120,7 @@ class Diagnosis:
         )
         return found + warnings.inconsistency_findings(run)
 
-    @property
+    @cached_property
     def _has_ended(self) -> bool:
         printed = any("console" in failure.origins for failure in self.failures)  # errors are printed last
         return self.ending.closed or self.ending.finished or printed
